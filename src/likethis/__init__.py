@@ -1,0 +1,39 @@
+"""Highlight a few passages; get the passages like them from every document."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from likethis.core.documents import Block, Document, Span
+from likethis.core.errors import Error
+from likethis.core.findings import Finding, Passage
+
+if TYPE_CHECKING:
+    from likethis.api.collection import Collection
+    from likethis.api.findings import Findings
+    from likethis.api.model import Model
+
+__version__ = "0.1.0"
+__all__ = [
+    "Block",
+    "Collection",
+    "Document",
+    "Error",
+    "Finding",
+    "Findings",
+    "Model",
+    "Passage",
+    "Span",
+]
+
+# Imported on first use, so that `import likethis` and `--help` load no numeric library.
+_HOMES = {
+    "Collection": "likethis.api.collection",
+    "Findings": "likethis.api.findings",
+    "Model": "likethis.api.model",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'likethis' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

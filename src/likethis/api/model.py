@@ -1,0 +1,50 @@
+"""What was learned from examples, to keep and to apply to other documents."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from likethis.api.findings import Findings
+from likethis.core.progress import track
+from likethis.run.learning import Learned
+from likethis.run.model_file import load_learned, save_learned
+from likethis.selection.scale import BALANCED
+from likethis.selection.select import Amount
+
+if TYPE_CHECKING:
+    from likethis.api.collection import Collection
+
+
+class Model:
+    """Made by `Collection.learn` or `Model.load`."""
+
+    def __init__(self, learned: Learned) -> None:
+        self.learned = learned
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(load_learned(Path(path)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The file holds the examples' text, so share it as you would share them."""
+        save_learned(self.learned, Path(path))
+
+    @property
+    def aspects(self) -> list[str]:
+        return [aspect.name for aspect in self.learned.aspects]
+
+    def extract(
+        self, collection: "Collection", *, words: int | None = None, recall: float = BALANCED
+    ) -> Findings:
+        """One finding for every document and aspect, in the collection's order.
+
+        With `words`, each document gives its best sentences until that many words are reached.
+        Without it the model decides: a `recall` above 0.5 returns more, and one below it less.
+        """
+        amount = Amount(words, recall)
+        shards = track(collection.shards, "Scoring")
+        found = [finding for shard in shards for finding in self.learned.find(shard, amount)]
+        return Findings(found, collection, self, amount)
+
+    def __repr__(self) -> str:
+        return f"<Model of {', '.join(self.aspects)} by the {self.learned.method} method>"

@@ -1,0 +1,61 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from likethis.core.errors import UsageError
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="SOURCE...", help="Files, folders, globs, or - for standard input."),
+]
+Column = Annotated[str | None, typer.Option(metavar="NAME", help="The text column of a table.")]
+Passwords = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--password", metavar="TEXT", envvar="LIKETHIS_PASSWORD", help="Try this on locked PDFs."
+    ),
+]
+Sections = Annotated[
+    list[str] | None,
+    typer.Option("--section", metavar="NAME", help="Search only sections with this in their name."),
+]
+SkipSections = Annotated[
+    list[str] | None,
+    typer.Option("--skip-section", metavar="NAME", help="Leave such sections out, e.g. claims."),
+]
+EncoderName = Annotated[
+    str | None,
+    typer.Option(
+        "--encoder",
+        metavar="NAME|DIR|none",
+        envvar="LIKETHIS_ENCODER",
+        help="Pretrained word vectors: a model on the Hugging Face hub, a folder, or none.",
+    ),
+]
+MethodSettings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting of the method.")
+]
+
+
+def parse_pairs(pairs: list[str] | None) -> dict[str, str]:
+    settings = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise UsageError(f"The setting {pair!r} has no value.", hint="Write it as KEY=VALUE.")
+        settings[key.strip()] = value
+    return settings
+
+
+def parse_named_files(arguments: list[str] | None) -> dict[str | None, list[Path]]:
+    """[NAME=]FILE arguments by name. A file whose own name has an equals sign is taken whole."""
+    files: dict[str | None, list[Path]] = {}
+    for argument in arguments or ():
+        name, equals, path = argument.partition("=")
+        if not equals or Path(argument).exists():
+            name, path = "", argument
+        files.setdefault(name or None, []).append(Path(path).expanduser())
+    return files

@@ -1,0 +1,48 @@
+"""Where likethis writes, and how it does so without leaving half a file."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from likethis.core.errors import Error
+
+
+def cache_folder() -> Path:
+    """Holds only what can be made again."""
+    return Path(os.environ.get("LIKETHIS_CACHE") or user_cache_path("likethis"))
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output before the work starts."""
+    if path.is_dir():
+        raise Error(f"{path} is a folder.", hint="Name a file to write.")
+    if not path.parent.is_dir():
+        raise Error(f"There is no folder {path.parent} to write {path.name} in.", hint="Create it.")
+    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise Error(f"{path} cannot be written.", hint="Check its permissions, or name another.")
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a path to write, which replaces `path` only once it is whole and on disk."""
+    check_writable(path)
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}.draft{target.suffix}")
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)  # A private file stays private.
+        draft.replace(target)
+    except OSError as error:
+        raise Error(
+            f"{path} could not be written: {error.strerror or error}.",
+            hint="Free some space, close the file in other programs, or name another.",
+        ) from error
+    finally:
+        draft.unlink(missing_ok=True)

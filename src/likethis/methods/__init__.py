@@ -1,0 +1,65 @@
+"""The one interface of methods, and their table.
+
+A method is a module with three names:
+
+    Settings    a frozen dataclass; its fields, with their defaults, are what `--set` accepts
+    Ranker      a frozen dataclass of arrays, JSON values and such dataclasses, with `score`
+    fit(index, examples, settings) -> Ranker
+
+A line in METHODS lists it for users and enrols it in the contract tests.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol
+
+from likethis.core.errors import unknown_choice
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from likethis.index.examples import Examples
+    from likethis.index.sample import Index
+    from likethis.index.shard import Shard
+    from likethis.text.arrays import Floats
+
+
+class Ranker(Protocol):
+    def score(self, shard: "Shard") -> "Floats":
+        """One finite number a sentence, which depends only on this ranker and its document."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    module: str
+    summary: str
+    gives_log_odds: bool = False  # Otherwise selection scales its scores to probabilities.
+
+
+METHODS = {
+    "default": Entry(
+        "default", "Wording, meaning, context and place, weighed for each aspect.", True
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    settings: Any
+
+    def fit(self, index: "Index", examples: "Examples") -> Ranker:
+        ranker: Ranker = module_of(self.name).fit(index, examples, self.settings)
+        return ranker
+
+
+def module_of(name: str) -> Any:
+    if name not in METHODS:
+        raise unknown_choice("method", name, METHODS)
+    return import_module(f"likethis.methods.{METHODS[name].module}")
+
+
+def make_method(name: str, settings: "Mapping[str, object] | None" = None) -> Method:
+    from likethis.methods.settings import parse_settings
+
+    return Method(name, parse_settings(name, module_of(name).Settings, settings or {}))

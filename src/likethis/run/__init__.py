@@ -1,0 +1,1 @@
+"""Learning from examples, and applying what was learned to shards."""

@@ -1,0 +1,86 @@
+"""Learn aspects from their examples, and apply them to a shard."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from likethis.core.errors import Error
+from likethis.core.findings import Finding
+from likethis.core.progress import track
+from likethis.index.encoder import NO_ENCODER
+from likethis.index.examples import examples_of
+from likethis.index.marks import PinnedLesson
+from likethis.index.sample import Index
+from likethis.index.shard import Shard
+from likethis.methods import METHODS, Method, Ranker
+from likethis.selection.decisions import Decided, decisions_of
+from likethis.selection.scale import Scale, learn_scale
+from likethis.selection.select import Amount, select
+from likethis.text.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Aspect:
+    """What was learned about one aspect. `like` and `unlike` are the examples' texts."""
+
+    name: str
+    ranker: Ranker
+    scale: Scale
+    decisions: list[Decided]
+    like: list[str]
+    unlike: list[str]
+    loose: int  # How many of `like` were in no document.
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """All that is needed to find the aspects in any document."""
+
+    method: str
+    settings: dict[str, Any]
+    encoder: str
+    aspects: list[Aspect]
+
+    def log_odds(self, shard: Shard) -> list[Floats]:
+        """For each aspect, one number a sentence."""
+        return [aspect.scale.log_odds(aspect.ranker.score(shard)) for aspect in self.aspects]
+
+    def find(self, shard: Shard, amount: Amount) -> Iterator[Finding]:
+        """The shard's findings: by document, and within it by aspect."""
+        by_aspect = [
+            select(aspect.name, shard, log_odds, aspect.scale, aspect.decisions, amount)
+            for aspect, log_odds in zip(self.aspects, self.log_odds(shard), strict=True)
+        ]
+        for of_document in zip(*by_aspect, strict=True):
+            yield from of_document
+
+
+def learn(index: Index, lessons: Mapping[str, PinnedLesson], method: Method) -> Learned:
+    aspects = [
+        learn_aspect(index, name, lessons[name], method) for name in track(lessons, "Learning")
+    ]
+    encoder = index.encoder.name if index.encoder else NO_ENCODER
+    return Learned(method.name, asdict(method.settings), encoder, aspects)
+
+
+def learn_aspect(index: Index, name: str, lesson: PinnedLesson, method: Method) -> Aspect:
+    examples = examples_of(lesson, index)
+    if not examples.like:
+        raise Error(
+            f"Every example of {name!r} lies in a section that is left out.",
+            hint="Keep that section, or give other examples.",
+        )
+    # With no text to learn the background from, the examples' own documents stand in.
+    if not index.shard.n_sentences:
+        index = Index(examples.shard, index.encoder)
+    ranker = method.fit(index, examples)
+    are_log_odds = METHODS[method.name].gives_log_odds
+    return Aspect(
+        name,
+        ranker,
+        learn_scale(ranker.score(index.shard), index.shard, examples, are_log_odds),
+        decisions_of(lesson),
+        [example.text for example in lesson.like],
+        [example.text for example in lesson.unlike],
+        sum(not example.marks for example in lesson.like),
+    )

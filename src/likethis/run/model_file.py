@@ -1,0 +1,133 @@
+"""A model file: a zip of model.json and the .npy arrays that it names. Nothing is pickled."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from likethis.core.errors import Error
+from likethis.core.files import atomic_path
+from likethis.methods import Ranker, module_of
+from likethis.run.learning import Learned
+
+FORMAT = 1
+LARGEST_UNPACKED = 2_000_000_000
+_MANIFEST = "model.json"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    RuntimeError,
+    MemoryError,
+)
+
+
+def save_learned(learned: Learned, path: Path) -> None:
+    with atomic_path(path) as draft:
+        draft.write_bytes(dump_learned(learned))
+
+
+def dump_learned(learned: Learned) -> bytes:
+    """The same model always gives the same bytes."""
+    arrays: dict[int, tuple[str, Any]] = {}  # By identity: aspects share some.
+    manifest = {"format": FORMAT, "model": _to_json(learned, arrays)}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+
+        def add(name: str, content: bytes) -> None:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+
+        add(_MANIFEST, json.dumps(manifest).encode())
+        for name, array in arrays.values():
+            np.save(content := io.BytesIO(), array, allow_pickle=False)
+            add(name, content.getvalue())
+    return packed.getvalue()
+
+
+def load_learned(path: Path) -> Learned:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise Error(
+                    f"{path} unpacks to over {LARGEST_UNPACKED:,} bytes, the limit for a model.",
+                    hint="Save fewer aspects in one model.",
+                )
+            manifest = json.loads(archive.read(_MANIFEST))
+            if manifest["format"] > FORMAT:
+                raise Error(
+                    f"{path} has model format {manifest['format']}; this version reads {FORMAT}.",
+                    hint="Upgrade likethis.",
+                )
+            stored = manifest["model"]
+            reader = _Reader(archive, module_of(stored["method"]).Ranker)
+            learned: Learned = reader.restore(stored, Learned)
+            return learned
+    except _DAMAGE as error:
+        raise Error(
+            f"{path} is damaged, or is not a likethis model.",
+            hint="Make it again with --save-model.",
+        ) from error
+    except OSError as error:
+        raise Error(
+            f"{path} cannot be opened: {error.strerror}.", hint="Check the path."
+        ) from error
+
+
+def _to_json(value: Any, arrays: dict[int, tuple[str, Any]]) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"array": arrays.setdefault(id(value), (f"{len(arrays)}.npy", value))[0]}
+    if is_dataclass(value):
+        return {f.name: _to_json(getattr(value, f.name), arrays) for f in fields(value) if f.init}
+    if isinstance(value, dict):
+        return {key: _to_json(item, arrays) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_to_json(item, arrays) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+class _Reader:
+    """Builds only the types that our own annotations name, whatever the file says."""
+
+    def __init__(self, archive: zipfile.ZipFile, ranker_class: type) -> None:
+        self._archive = archive
+        self._ranker_class = ranker_class
+        self._arrays: dict[str, Any] = {}
+
+    def restore(self, stored: Any, kind: Any) -> Any:
+        kind = self._ranker_class if kind is Ranker else kind
+        origin, inner = get_origin(kind) or kind, get_args(kind)
+        if origin in (Union, UnionType):
+            (filled,) = (option for option in inner if option is not NoneType)
+            return None if stored is None else self.restore(stored, filled)
+        if origin is np.ndarray or getattr(origin, "__name__", "") == "NDArray":
+            return self._array(stored["array"])
+        if isinstance(kind, type) and is_dataclass(kind):
+            types = get_type_hints(kind)
+            return kind(**{name: self.restore(item, types[name]) for name, item in stored.items()})
+        if origin is dict:
+            return {key: self.restore(item, inner[1]) for key, item in stored.items()}
+        if origin in (list, tuple):
+            kinds = inner if origin is tuple and ... not in inner else inner[:1] * len(stored)
+            return origin(self.restore(*pair) for pair in zip(stored, kinds, strict=True))
+        if kind is Any or (stored in inner if origin is Literal else _is(stored, kind)):
+            return stored
+        raise TypeError(f"expected {kind}")
+
+    def _array(self, name: str) -> Any:
+        if name not in self._arrays:
+            self._arrays[name] = np.load(io.BytesIO(self._archive.read(name)), allow_pickle=False)
+        return self._arrays[name]
+
+
+def _is(stored: Any, kind: type) -> bool:
+    return isinstance(stored, int | float if kind is float else kind)

@@ -1,0 +1,1 @@
+"""Scores into passages and statuses, for every method alike."""
