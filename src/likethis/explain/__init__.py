@@ -1,0 +1,1 @@
+"""What findings mean: why each passage was chosen, and the themes that passages share."""
