@@ -17,12 +17,16 @@ def setting(default: T, meaning: str, low: float = -math.inf, high: float = math
     return field(default=default, metadata={"meaning": meaning, "low": low, "high": high})
 
 
+def setting_name(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
 def parse_settings(method: str, settings_class: Any, given: Mapping[str, object]) -> Any:
     declared = {entry.name: entry for entry in fields(settings_class)}
     types = get_type_hints(settings_class)
     values = {}
     for key, value in given.items():
-        name = key.lower().replace("-", "_")
+        name = setting_name(key)
         if name not in declared:
             raise unknown_choice(f"{method} setting", key, declared)
         values[name] = _parse(name, str(value).strip(), types[name], declared[name].metadata)

@@ -1,0 +1,1 @@
+"""Score methods against labelled documents."""
