@@ -40,6 +40,11 @@ METHODS = {
     "default": Entry(
         "default", "Wording, meaning, context and place, weighed for each aspect.", True
     ),
+    "lead": Entry("baselines.lead", "A document's first words."),
+    "random": Entry("baselines.chance", "Sentences in a random order."),
+    "tfidf": Entry("baselines.tfidf", "The cosine of tf-idf vectors to the examples."),
+    "bm25": Entry("baselines.bm25", "BM25 over sentences, with the examples as the query."),
+    "embedding": Entry("baselines.embedding", "The transformer on every sentence. Slow."),
 }
 
 

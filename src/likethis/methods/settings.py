@@ -17,6 +17,10 @@ def setting(default: T, meaning: str, low: float = -math.inf, high: float = math
     return field(default=default, metadata={"meaning": meaning, "low": low, "high": high})
 
 
+def seed_setting() -> int:
+    return setting(0, "Picks the random numbers.", 0, 999_999)
+
+
 def setting_name(key: str) -> str:
     return key.lower().replace("-", "_")
 

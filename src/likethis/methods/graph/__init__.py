@@ -1,0 +1,1 @@
+"""The semantic graph of Liang and Liu (2011), and its parts."""

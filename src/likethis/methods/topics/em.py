@@ -1,0 +1,99 @@
+"""PLSA's expectation and maximisation steps (Eqs. 9, 11 and 12), on sparse counts.
+
+    paper       here       shape
+    n(d, w)     counts     (n_documents, n_terms)
+    P(w|z)      topics     (n_terms, n_topics)
+    P(z|d)      shares     (n_documents, n_topics)
+
+P(z|d, w) is used as it is computed, and never stored.
+"""
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+from likethis.methods.terms import distribution
+from likethis.text.arrays import Floats, Ints
+
+_FLOOR = 1e-100  # Keeps a word that no topic has from dividing by zero, and numbers from underflow.
+_FOLDING_STEPS = 15
+
+
+def random_topics(n_terms: int, n_topics: int, seed: int) -> Floats:
+    return distribution(0.5 + np.random.default_rng(seed).random((n_terms, n_topics)))
+
+
+def even_shares(counts: csr_array, n_topics: int) -> Floats:
+    return np.full((counts.shape[0], n_topics), 1 / n_topics)
+
+
+def expect(counts: csr_array, topics: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """The expected counts of each term in each topic (Eq. 12's numerator), and Eq. 11's shares."""
+    weights, shares = np.zeros(topics.shape), shares.copy()
+    _update(counts.data, counts.indices, counts.indptr, topics, shares, weights, 1)
+    return weights * topics, shares
+
+
+def step(counts: csr_array, topics: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """One iteration of plain PLSA."""
+    expected, shares = expect(counts, topics, shares)
+    return distribution(expected), shares
+
+
+def fold_in(counts: csr_array, topics: Floats) -> Floats:
+    """P(z|d) for new documents, with the topics held fixed. Each depends on its own row alone."""
+    shares, unused = even_shares(counts, topics.shape[1]), np.empty((0, 0))
+    _update(counts.data, counts.indices, counts.indptr, topics, shares, unused, _FOLDING_STEPS)
+    return shares
+
+
+def log_likelihood(counts: csr_array, topics: Floats, shares: Floats) -> float:
+    chances = _chances(counts.indices, counts.indptr, topics, shares)
+    return float(np.sum(counts.data * np.log(chances)))
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _update(
+    counts: Floats,
+    terms: Ints,
+    bounds: Ints,
+    topics: Floats,
+    shares: Floats,
+    weights: Floats,
+    steps: int,
+) -> None:
+    n_topics = topics.shape[1]
+    support = np.empty(n_topics)
+    for document in range(len(bounds) - 1):
+        share = shares[document]
+        for _ in range(steps):
+            support[:] = 0
+            for cell in range(bounds[document], bounds[document + 1]):
+                term = terms[cell]
+                chance = _FLOOR
+                for k in range(n_topics):
+                    chance += topics[term, k] * share[k]
+                ratio = counts[cell] / chance
+                for k in range(n_topics):
+                    support[k] += ratio * topics[term, k]
+                if len(weights):
+                    for k in range(n_topics):
+                        weights[term, k] += ratio * share[k]
+            total = 0.0
+            for k in range(n_topics):
+                total += support[k] * share[k]
+            if total > 0:
+                for k in range(n_topics):
+                    share[k] = max(share[k] * support[k] / total, _FLOOR)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _chances(terms: Ints, bounds: Ints, topics: Floats, shares: Floats) -> Floats:
+    chances = np.empty(len(terms))
+    for document in range(len(bounds) - 1):
+        for cell in range(bounds[document], bounds[document + 1]):
+            chance = _FLOOR
+            for k in range(topics.shape[1]):
+                chance += topics[terms[cell], k] * shares[document, k]
+            chances[cell] = chance
+    return chances
