@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from likethis.api.collection import Collection
     from likethis.api.findings import Findings
     from likethis.api.model import Model
+    from likethis.api.workspace import Workspace
+    from likethis.evaluation.results import Evaluation
+    from likethis.evaluation.running import evaluate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,11 +21,14 @@ __all__ = [
     "Collection",
     "Document",
     "Error",
+    "Evaluation",
     "Finding",
     "Findings",
     "Model",
     "Passage",
     "Span",
+    "Workspace",
+    "evaluate",
 ]
 
 # Imported on first use, so that `import likethis` and `--help` load no numeric library.
@@ -30,6 +36,9 @@ _HOMES = {
     "Collection": "likethis.api.collection",
     "Findings": "likethis.api.findings",
     "Model": "likethis.api.model",
+    "Workspace": "likethis.api.workspace",
+    "Evaluation": "likethis.evaluation.results",
+    "evaluate": "likethis.evaluation.running",
 }
 
 

@@ -1,6 +1,5 @@
 """Pretrained vectors: a sentence transformer in ONNX form, and a table distilled from it."""
 
-import hashlib
 import io
 import logging
 import zipfile
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from likethis.core.errors import Error
 from likethis.core.files import atomic_path, cache_folder
@@ -43,10 +43,14 @@ class Encoder:
         return self._files[0].read_text("utf-8")
 
     @cached_property
+    def fingerprint(self) -> str:
+        """Names the files' content, wherever they lie."""
+        return "".join(xxhash.xxh3_64_hexdigest(file.read_bytes()) for file in self._files)
+
+    @cached_property
     def piece_vectors(self) -> Floats:
         """(n_pieces, n_dimensions): the network's output for each word piece alone, centred."""
-        fingerprint = hashlib.sha256(b"".join(file.read_bytes() for file in self._files))
-        path = cache_folder() / "encoders" / f"{fingerprint.hexdigest()[:24]}-{_TABLE_FORMAT}.npz"
+        path = cache_folder() / "encoders" / f"{self.fingerprint}-{_TABLE_FORMAT}.npz"
         with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return np.asarray(np.load(io.BytesIO(path.read_bytes()))["vectors"], np.float32)
         vectors = self._distil().astype(np.float16)

@@ -9,7 +9,7 @@ import numpy as np
 from likethis.core.citations import Citer
 from likethis.core.documents import Document
 from likethis.core.errors import UsageError
-from likethis.core.findings import Finding, Passage
+from likethis.core.findings import STATUSES, Finding
 from likethis.index.shard import Shard
 from likethis.selection.decisions import Decided
 from likethis.selection.scale import BALANCED, Scale, logistic
@@ -37,6 +37,42 @@ class Amount:
             raise UsageError("words and recall both say how much to return.", hint="Give one.")
 
 
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """What is returned from a shard, before any passage is made."""
+
+    decided: dict[int, Decided]  # By the document's number in the shard.
+    probability: Floats  # (n_sentences,)
+    is_open: Bools  # (n_sentences,) The user has decided nothing about it.
+    chosen: Bools  # (n_sentences,) Open, and returned.
+    best: Ints  # (n_documents,) The best open sentence, or -1.
+    score: Floats  # (n_documents,) As `Finding.score`.
+    status: Ints  # (n_documents,) Places in STATUSES.
+
+
+def choose(
+    shard: Shard, log_odds: Floats, scale: Scale, decisions: Sequence[Decided], amount: Amount
+) -> Choice:
+    decided = _in_shard(decisions, shard)
+    is_open = _undecided(shard, decided)
+    probability = logistic(log_odds)
+    merit = np.where(is_open, log_odds, -np.inf)
+    best = _best_of_each_document(shard, merit)
+    score = np.r_[probability, 0][best]
+    if amount.words is None:
+        chosen = is_open & (probability >= scale.cut(amount.recall))
+    else:
+        chosen = is_open & _within_budget(shard, merit, decided, amount.words)
+    chosen = _with_lead_ins(shard, chosen) & is_open
+
+    returned = reduce_groups(np.logical_or, chosen, shard.document_bounds)
+    highlighted = [number for number, own in decided.items() if own.liked]
+    returned[highlighted], score[highlighted] = True, 1
+    lost = shard.derived("lost", lambda: np.array([bool(d.lost) for d in shard.documents], bool))
+    status = np.select([returned & (score >= _SURE), returned, ~lost], [0, 1, 2], 3)
+    return Choice(decided, probability, is_open, chosen, best, score, status)
+
+
 def select(
     aspect: str,
     shard: Shard,
@@ -46,49 +82,25 @@ def select(
     amount: Amount,
 ) -> list[Finding]:
     """One finding for each of the shard's documents."""
-    decided = _in_shard(decisions, shard)
-    is_open = _undecided(shard, decided)
-    probability = logistic(log_odds)
-    merit = np.where(is_open, log_odds, -np.inf)
-    best = _best_of_each_document(shard, merit)
-    if amount.words is None:
-        chosen = is_open & (probability >= scale.cut(amount.recall))
-    else:
-        chosen = is_open & _within_budget(shard, merit, decided, amount.words)
-    runs = _runs(shard, _with_lead_ins(shard, chosen) & is_open, probability)
-
+    choice = choose(shard, log_odds, scale, decisions, amount)
+    runs = _runs(shard, choice.chosen, choice.probability)
     has_text = (shard.document_words > 0).tolist()
+    starts, ends = np.r_[shard.start, 0][choice.best], np.r_[shard.end, 0][choice.best]
+    misses = zip(starts.tolist(), ends.tolist(), choice.score.tolist(), strict=True)
     findings = []
-    for number, document in enumerate(shard.documents):
-        ranges = runs.get(number, [])
-        if own := decided.get(number):
+    for number, (document, code, miss) in enumerate(
+        zip(shard.documents, choice.status.tolist(), misses, strict=True)
+    ):
+        ranges, status, cite = runs.get(number, []), STATUSES[code], Citer(document)
+        if own := choice.decided.get(number):
             ranges = _with_highlights(document, ranges, own)
-        nearest = None
-        if not ranges and (sentence := best[number]) >= 0:
-            nearest = int(shard.start[sentence]), int(shard.end[sentence]), probability[sentence]
-        findings.append(_finding(aspect, document, ranges, nearest, has_text[number]))
-    return findings
-
-
-def _finding(
-    aspect: str,
-    document: Document,
-    ranges: list[Range],
-    nearest: tuple[int, int, float] | None,
-    has_text: bool,
-) -> Finding:
-    about = document.id, document.title, aspect
-    cite = Citer(document)
-    if ranges:
-        passages = tuple(cite.passage(*own) for own in ranges)
-        sure = max(passage.score for passage in passages) >= _SURE
-        return Finding(
-            *about, "found" if sure else "unsure", passages, reason=document.lost or None
+        passages = tuple(cite.passage(*at) for at in ranges)
+        nearest = cite.passage(*miss) if status == "absent" and miss[1] else None
+        reason = document.lost or (None if has_text[number] else "It has no text to search.")
+        findings.append(
+            Finding(document.id, document.title, aspect, status, passages, nearest, reason)
         )
-    if document.lost:
-        return Finding(*about, "unreadable", reason=document.lost)
-    miss: Passage | None = nearest and cite.passage(nearest[0], nearest[1], float(nearest[2]))
-    return Finding(*about, "absent", nearest=miss, reason=None if has_text else "It has no text.")
+    return findings
 
 
 def _in_shard(decisions: Sequence[Decided], shard: Shard) -> dict[int, Decided]:
@@ -110,13 +122,13 @@ def _undecided(shard: Shard, decided: dict[int, Decided]) -> Bools:
     return is_open
 
 
-def _best_of_each_document(shard: Shard, merit: Floats) -> list[int]:
+def _best_of_each_document(shard: Shard, merit: Floats) -> Ints:
     """The first of its best open sentences, or -1."""
     top = reduce_groups(np.maximum, merit, shard.document_bounds)
     winners = np.flatnonzero((merit == top[shard.document]) & np.isfinite(merit))[::-1]
     best = np.full(len(shard.documents), -1)
     best[shard.document[winners]] = winners
-    return list(best.tolist())
+    return best
 
 
 def _within_budget(shard: Shard, merit: Floats, decided: dict[int, Decided], words: int) -> Bools:

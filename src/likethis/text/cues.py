@@ -39,7 +39,7 @@ _WORDS = (
         "mr mrs ms dr prof st jr sr hon messrs mme mlle sra vs cf viz al etc inc ltd co corp pvt "
         "bros fig figs eq eqs eqn eqns ref refs pat pats appl ser publ approx ca resp incl excl "
         "esp dept univ assn cir supp ct proc natl acad sci phys chem lett eng conf intl trans wt "
-        "mol ie eg bzw ggf vgl usw inkl zzgl sog evtl gem insb bspw ggfs einschl lit str ex",
+        "mol ie eg gov rep sen med misc cls adv mater bzw ggf vgl usw inkl zzgl sog evtl gem insb bspw ggfs einschl lit str ex",
     ),
     # These are ordinary words too, so they count only before a number.
     (
