@@ -9,17 +9,20 @@ from typing import Any, Self
 from likethis.api.findings import Findings
 from likethis.api.lessons import Given, Ids, gather
 from likethis.api.model import Model
+from likethis.api.sources import may_cache, no_documents, open_reading
 from likethis.core.documents import Document
 from likethis.core.errors import Error, UsageError
-from likethis.index.building import batched, shard_of
+from likethis.core.examples import Lesson
+from likethis.index.cutting import Shards, cut, shard_number
 from likethis.index.encoder import DEFAULT_ENCODER, encoder_named
 from likethis.index.marks import pin
-from likethis.index.sample import SAMPLE_CHARACTERS, Index, sample_of
+from likethis.index.sample import Index, fits_in_sample, sample_of
 from likethis.index.shard import Shard
-from likethis.methods import make_method
+from likethis.methods import Method, make_method
 from likethis.readers.options import ReadOptions
 from likethis.readers.sources import Reading
 from likethis.run.learning import learn
+from likethis.run.survey import Wanted, pin_among
 from likethis.selection.scale import BALANCED
 from likethis.selection.select import Amount
 
@@ -58,24 +61,18 @@ class Collection:
         skip_sections: str | Iterable[str] = (),
     ) -> Self:
         """Read files, folders and globs. A file that fails becomes an `unreadable` finding."""
-        options = ReadOptions(
-            column, _several(password), _several(sections), _several(skip_sections)
-        )
-        flat = [
-            one for given in sources for one in (given if type(given) in (list, tuple) else [given])
-        ]
-        reading = Reading(flat, options)
-        if not (documents := list(reading)):
-            names = ", ".join(
-                str(s) if isinstance(s, str | os.PathLike) else "the table" for s in flat
-            )
-            raise Error(
-                f"There are no documents in {names or 'the sources'} "
-                f"(files passed over: {len(reading.passed_over):,}).",
-                hint="`likethis read --help` lists the formats that are read.",
-            )
+        reading = open_reading(sources, column, password, sections, skip_sections)
+        return cls.of_reading(reading, reading, encoder)
+
+    @classmethod
+    def of_reading(
+        cls, reading: Reading, documents: Iterable[Document], encoder: str | os.PathLike[str] | None
+    ) -> Self:
+        """The documents that a reading gave, with its account of the files."""
+        if not (documents := list(documents)):
+            raise no_documents(reading)
         collection = cls(documents, encoder=encoder)
-        collection.options = options
+        collection.options = reading.options
         collection.files, collection.passed_over = reading.files, reading.passed_over
         return collection
 
@@ -94,8 +91,14 @@ class Collection:
         not an example is known not to be the aspect.
         """
         chosen = make_method(method, settings)
-        lessons = gather(like, unlike, complete, self.options)
-        return Model(learn(self.index, pin(lessons, self.shards), chosen))
+        return self.learn_lessons(gather(like, unlike, complete, self.options), chosen)
+
+    def learn_lessons(self, lessons: Mapping[str, Lesson], method: Method) -> Model:
+        if self._fits_in_sample:
+            pinned = pin(lessons, self.shards)
+        else:
+            pinned = pin_among(lessons, filter(Wanted(lessons).__contains__, self.documents))
+        return Model(learn(self.index, pinned, method))
 
     def extract(
         self,
@@ -114,14 +117,20 @@ class Collection:
         return model.extract(self, words=words, recall=recall)
 
     @cached_property
-    def shards(self) -> list[Shard]:
-        return [shard_of(batch) for batch in batched(self.documents, SAMPLE_CHARACTERS)]
+    def shards(self) -> Sequence[Shard]:
+        batches = [self.documents] if self._fits_in_sample else cut(self.documents)
+        return Shards(batches, may_cache(self.options))
 
     @cached_property
     def index(self) -> Index:
-        sample = sample_of(self.documents)
-        is_whole = len(sample) == len(self.documents) and len(self.shards) == 1
-        return Index(self.shards[0] if is_whole else shard_of(sample), encoder_named(self.encoder))
+        if self._fits_in_sample:
+            return Index(self.shards[0], encoder_named(self.encoder))
+        sample = shard_number(0, sample_of(self.documents), may_cache(self.options))
+        return Index(sample, encoder_named(self.encoder))
+
+    @cached_property
+    def _fits_in_sample(self) -> bool:
+        return fits_in_sample(len(self), sum(len(document.text) for document in self))
 
     def __getitem__(self, id_: str) -> Document:
         return self._by_id[id_]
@@ -137,7 +146,3 @@ class Collection:
 
     def __repr__(self) -> str:
         return f"<Collection of {len(self):,} documents>"
-
-
-def _several(given: str | Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)

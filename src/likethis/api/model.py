@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from likethis.api.findings import Findings
+from likethis.core.findings import Finding
 from likethis.core.progress import track
+from likethis.core.threads import in_order
 from likethis.run.learning import Learned
 from likethis.run.model_file import load_learned, save_learned
 from likethis.selection.scale import BALANCED
@@ -42,8 +44,13 @@ class Model:
         Without it the model decides: a `recall` above 0.5 returns more, and one below it less.
         """
         amount = Amount(words, recall)
-        shards = track(collection.shards, "Scoring")
-        found = [finding for shard in shards for finding in self.learned.find(shard, amount)]
+        shards = collection.shards
+
+        def find(number: int) -> list[Finding]:
+            return list(self.learned.find(shards[number], amount))
+
+        scored = in_order(find, range(len(shards))) if len(shards) > 1 else [find(0)]
+        found = [finding for own in track(scored, "Scoring", len(shards)) for finding in own]
         return Findings(found, collection, self, amount)
 
     def __repr__(self) -> str:

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from likethis import __version__
+from likethis.cli.cache import cache
+from likethis.cli.evaluate import evaluate
 from likethis.cli.extract import extract
 from likethis.cli.read import read
 from likethis.cli.terminal import reporting, say_error
@@ -21,8 +23,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (extract, read):
+for _command in (extract, read, evaluate):
     app.command(no_args_is_help=True)(_command)
+app.command()(cache)
 
 
 def _show_version(asked: bool) -> None:

@@ -27,7 +27,7 @@ _trimming = threading.Lock()
 _room: Counter[Path] = Counter()  # Bytes that this process may write before it trims again.
 
 
-def key_of(*parts: str | bytes) -> str:
+def key_of(*parts: str | bytes | memoryview) -> str:
     """Names an entry by all that it depends on. The program's own code is always counted."""
     digest = xxh3_128(code_fingerprint())
     for part in parts:
@@ -64,13 +64,13 @@ def load(kind: str, key: str) -> memoryview | None:
 
 def store(kind: str, key: str, *chunks: bytes | memoryview) -> None:
     """Keep the chunks, end to end, if there is room."""
-    size = _CHECKSUM_BYTES + sum(memoryview(chunk).nbytes for chunk in chunks)
-    if size > limit() // 2:
+    needed = _CHECKSUM_BYTES + sum(memoryview(chunk).nbytes for chunk in chunks)
+    if needed > limit() // 2:
         return
     with suppress(OSError):
         folder = _private_folder(create=True) / kind
         folder.mkdir(exist_ok=True)
-        _make_room(folder.parent, size)
+        _make_room(folder.parent, needed)
         # A draft that a killed run leaves behind is trimmed like any entry.
         descriptor, draft = tempfile.mkstemp(prefix=".", dir=folder)
         try:
@@ -105,12 +105,9 @@ def limit() -> int:
     return int(given) * 1_000_000
 
 
-def usage() -> dict[str, int]:
-    """The bytes that each kind of entry takes."""
-    return {
-        folder.name: sum(size for _, size, _ in _entries(folder))
-        for folder in sorted(store_folder().glob("*/"))
-    }
+def size() -> int:
+    """In bytes."""
+    return sum(taken for folder in store_folder().glob("*") for _, taken, _ in _entries(folder))
 
 
 def clear() -> None:
@@ -146,14 +143,14 @@ def _checksum(key: str, *chunks: bytes | memoryview) -> bytes:
     return digest.digest()
 
 
-def _make_room(root: Path, size: int) -> None:
+def _make_room(root: Path, needed: int) -> None:
     with _trimming:
-        _room[root] -= size
+        _room[root] -= needed
         if _room[root] >= 0:
             return
         _room[root] = limit() // _SLACK
         entries = sorted(entry for folder in root.iterdir() for entry in _entries(folder))
-        excess = sum(taken for _, taken, _ in entries) + size + _room[root] - limit()
+        excess = sum(taken for _, taken, _ in entries) + needed + _room[root] - limit()
         for _, taken, path in entries:
             if excess <= 0:
                 break

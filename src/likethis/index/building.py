@@ -1,21 +1,22 @@
-"""Make shards of documents, and of other shards."""
+"""Make shards of documents, and of other shards.
 
-from collections import defaultdict
+Vocabularies are sorted, so a shard depends only on its documents, however it was put together.
+"""
+
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from itertools import chain
 
 import numpy as np
 
 from likethis.core.documents import Document
 from likethis.core.progress import track
+from likethis.core.threads import in_order
 from likethis.index.shard import Shard
 from likethis.text.arrays import Ints, bounds_of, owners, ranges
 from likethis.text.sentences import split
 from likethis.text.tokens import normalise, tokenise
 
 _BATCH_CHARACTERS = 1_500_000
-_THREADS = 4  # numpy releases the interpreter lock for most of a batch, but not for all.
 # Rules look a few tokens past a document's ends. They must see the same there in any batch.
 _BETWEEN_DOCUMENTS = "\n\n"
 _PER_TOKEN = ("token_start", "token_end")
@@ -26,9 +27,7 @@ def shard_of(documents: Sequence[Document]) -> Shard:
     batches = list(batched(documents, _BATCH_CHARACTERS))
     if len(batches) < 2:
         return _shard_of_batch(documents)
-    with ThreadPoolExecutor(_THREADS) as pool:
-        parts = list(track(pool.map(_shard_of_batch, batches), "Splitting", len(batches)))
-    return concatenate(parts)
+    return concatenate(list(track(in_order(_shard_of_batch, batches), "Splitting", len(batches))))
 
 
 def batched(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
@@ -82,7 +81,7 @@ def take(shard: Shard, documents: Ints) -> Shard:
 
 
 def _shard_of_batch(documents: Sequence[Document]) -> Shard:
-    texts = [_searched_text(document) + _BETWEEN_DOCUMENTS for document in documents]
+    texts = [searched_text(document) + _BETWEEN_DOCUMENTS for document in documents]
     offsets = bounds_of([len(text) for text in texts])
     tokens = tokenise("".join(texts))
     token_bounds = np.searchsorted(tokens.start, offsets)
@@ -115,8 +114,10 @@ def _shard_of_batch(documents: Sequence[Document]) -> Shard:
     )
 
 
-def _searched_text(document: Document) -> str:
+def searched_text(document: Document) -> str:
     """The text with its skipped blocks blanked, so that offsets hold."""
+    if not document.blocks:
+        return document.text
     parts, done = [], 0
     for block in sorted(block for block in document.blocks if block.kind == "skipped"):
         start, end = max(block.start, done), max(block.end, done)
@@ -127,8 +128,8 @@ def _searched_text(document: Document) -> str:
 
 def _merge(vocabularies: Sequence[Sequence[str]]) -> tuple[list[str], list[Ints]]:
     """The distinct words, and for each vocabulary the new number of each of its entries."""
-    number: defaultdict[str, int] = defaultdict(count().__next__)
-    numbers: list[Ints] = [
+    merged = sorted(dict.fromkeys(chain.from_iterable(vocabularies)))
+    number = dict(zip(merged, range(len(merged)), strict=True))
+    return merged, [
         np.fromiter(map(number.__getitem__, words), np.int32, len(words)) for words in vocabularies
     ]
-    return list(number), numbers

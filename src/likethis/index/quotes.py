@@ -1,11 +1,17 @@
 """Find pasted text in documents: the same words, whatever the case, spacing and punctuation."""
 
+import codecs
 import re
+import string
+import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from likethis.core.examples import Mark
+from likethis.index.building import searched_text, take
 from likethis.index.shard import Shard
 from likethis.text.arrays import Ints, bounds_of
 from likethis.text.tokens import normalise
@@ -13,6 +19,9 @@ from likethis.text.tokens import normalise
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
+_LOWER_CASE = bytes(range(256)).lower()
+_NOT_IN_SKETCH = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))
+_SKETCH_ERRORS = "likethis-sketch"
 
 
 def letters_of(text: str) -> str:
@@ -21,12 +30,49 @@ def letters_of(text: str) -> str:
     return plain if plain.isalnum() else _NOT_LETTERS.sub("", plain)
 
 
+def sketch_of(text: str) -> bytes:
+    """The letters and digits in ASCII, made quickly. A document's holds those of all its quotes."""
+    return text.encode("ascii", _SKETCH_ERRORS).translate(_LOWER_CASE, _NOT_IN_SKETCH)
+
+
+@lru_cache(maxsize=1 << 16)
+def _in_ascii(character: str) -> bytes:
+    plain = unicodedata.normalize("NFKD", normalise(character))
+    # Letters of other scripts become a number each, so that their sketches tell texts apart too.
+    return b"".join(
+        letter.encode() if letter.isascii() else b"%x" % ord(letter)
+        for letter in plain
+        if letter.isalnum()
+    )
+
+
+def _sketch_of_run(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return b"".join(map(_in_ascii, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error(_SKETCH_ERRORS, _sketch_of_run)
+
+
 def locate(quote: str, shard: Shard) -> Iterator[Mark]:
     """Every place in the shard that has the quote's words, from a word's start to a word's end."""
+    sketches, bounds = shard.derived("sketches", lambda: _sketches(shard))
+    wanted = sketch_of(quote)
+    likely = [n for n, own in enumerate(pairwise(bounds)) if sketches.find(wanted, *own) >= 0]
+    if likely and letters_of(quote):
+        yield from _locate_exactly(quote, take(shard, np.array(likely)))
+
+
+def _sketches(shard: Shard) -> tuple[bytes, list[int]]:
+    sketches = [sketch_of(searched_text(document)) for document in shard.documents]
+    return b"".join(sketches), bounds_of(list(map(len, sketches))).tolist()
+
+
+def _locate_exactly(quote: str, shard: Shard) -> Iterator[Mark]:
     wanted = letters_of(quote)
-    stream, bounds = shard.derived("letters", lambda: _letters(shard))
-    document_starts = shard.derived("starts", lambda: shard.sentence_bounds[shard.document_bounds])
-    at = stream.find(wanted) if wanted else -1
+    stream, bounds = _letters(shard)
+    document_starts = shard.sentence_bounds[shard.document_bounds]
+    at = stream.find(wanted)
     while at >= 0:
         first = np.searchsorted(bounds, at, side="right") - 1
         after = np.searchsorted(bounds, at + len(wanted))

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -29,30 +30,44 @@ class Index:
         return guess_language(dict(zip(self.shard.vocabulary, counts.tolist(), strict=True)))
 
 
-def sample_of(documents: Iterable[Document]) -> list[Document]:
-    """The documents whose ids hash lowest, in input order. It holds twice the limit at most."""
-    kept: list[tuple[int, int, Document]] = []
-    size = 0
-    ceiling = 1 << 32
-    for place, document in enumerate(documents):
+class Sample:
+    """Of the documents added, those whose ids rank lowest. It holds twice the limits at most."""
+
+    def __init__(self, ceiling: int = 1 << 32) -> None:
+        self.ceiling = ceiling  # No document that ranks higher can be in the sample.
+        self._kept: list[tuple[int, int, Document]] = []
+        self._size = 0
+        self._places = count()
+
+    def add(self, document: Document) -> None:
         # The multiplication scatters the checksums of ids that count upwards.
         rank = zlib.crc32(document.id.encode("utf-8", "surrogatepass")) * 0x9E3779B1 % (1 << 32)
-        if rank <= ceiling:
-            kept.append((rank, place, document))
-            size += len(document.text)
-        if len(kept) > 1 and (size > 2 * SAMPLE_CHARACTERS or len(kept) > 2 * SAMPLE_DOCUMENTS):
-            kept, size = _lowest(kept)
-            ceiling = kept[-1][0]
-    return [document for _, _, document in sorted(_lowest(kept)[0], key=lambda entry: entry[1])]
+        if rank <= self.ceiling:
+            self._kept.append((rank, next(self._places), document))
+            self._size += len(document.text)
+            if self._size > 2 * SAMPLE_CHARACTERS or len(self._kept) > 2 * SAMPLE_DOCUMENTS:
+                self._keep_lowest()
+                self.ceiling = self._kept[-1][0]
+
+    def documents(self) -> list[Document]:
+        """In the order that they were added."""
+        self._keep_lowest()
+        return [document for _, _, document in sorted(self._kept, key=lambda entry: entry[1])]
+
+    def _keep_lowest(self) -> None:
+        ranked, self._kept, self._size = sorted(self._kept), [], 0
+        for entry in ranked[:SAMPLE_DOCUMENTS]:
+            if self._size < SAMPLE_CHARACTERS:
+                self._kept.append(entry)
+                self._size += len(entry[2].text)
 
 
-def _lowest(
-    entries: list[tuple[int, int, Document]],
-) -> tuple[list[tuple[int, int, Document]], int]:
-    entries = sorted(entries)[:SAMPLE_DOCUMENTS]
-    size = 0
-    for taken, (_, _, document) in enumerate(entries, 1):
-        size += len(document.text)
-        if size >= SAMPLE_CHARACTERS:
-            return entries[:taken], size
-    return entries, size
+def sample_of(documents: Iterable[Document]) -> list[Document]:
+    sample = Sample()
+    for document in documents:
+        sample.add(document)
+    return sample.documents()
+
+
+def fits_in_sample(documents: int, characters: int) -> bool:
+    return documents <= SAMPLE_DOCUMENTS and characters < SAMPLE_CHARACTERS
