@@ -94,7 +94,7 @@ class Collection:
         return self.learn_lessons(gather(like, unlike, complete, self.options), chosen)
 
     def learn_lessons(self, lessons: Mapping[str, Lesson], method: Method) -> Model:
-        if self._fits_in_sample:
+        if self.fits_in_sample:
             pinned = pin(lessons, self.shards)
         else:
             pinned = pin_among(lessons, filter(Wanted(lessons).__contains__, self.documents))
@@ -118,18 +118,19 @@ class Collection:
 
     @cached_property
     def shards(self) -> Sequence[Shard]:
-        batches = [self.documents] if self._fits_in_sample else cut(self.documents)
+        batches = [self.documents] if self.fits_in_sample else cut(self.documents)
         return Shards(batches, may_cache(self.options))
 
     @cached_property
     def index(self) -> Index:
-        if self._fits_in_sample:
+        if self.fits_in_sample:
             return Index(self.shards[0], encoder_named(self.encoder))
         sample = shard_number(0, sample_of(self.documents), may_cache(self.options))
         return Index(sample, encoder_named(self.encoder))
 
     @cached_property
-    def _fits_in_sample(self) -> bool:
+    def fits_in_sample(self) -> bool:
+        """Methods then fit on all of it, and it is one shard."""
         return fits_in_sample(len(self), sum(len(document.text) for document in self))
 
     def __getitem__(self, id_: str) -> Document:

@@ -55,7 +55,7 @@ def load(kind: str, key: str) -> memoryview | None:
     except OSError:
         return None
     body = content[_CHECKSUM_BYTES:]
-    if content[:_CHECKSUM_BYTES] != _checksum(key, body):
+    if content[:_CHECKSUM_BYTES] != _checksum(kind + key, body):
         return None
     with suppress(OSError):
         path.touch()  # The entries used longest ago go first.
@@ -75,7 +75,7 @@ def store(kind: str, key: str, *chunks: bytes | memoryview) -> None:
         descriptor, draft = tempfile.mkstemp(prefix=".", dir=folder)
         try:
             with os.fdopen(descriptor, "wb") as file:
-                file.writelines([_checksum(key, *chunks), *chunks])
+                file.writelines([_checksum(kind + key, *chunks), *chunks])
             Path(draft).replace(folder / key)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -136,8 +136,8 @@ def _private_folder(create: bool = False) -> Path:
     return folder
 
 
-def _checksum(key: str, *chunks: bytes | memoryview) -> bytes:
-    digest = xxh3_128(key.encode())
+def _checksum(name: str, *chunks: bytes | memoryview) -> bytes:
+    digest = xxh3_128(name.encode())
     for chunk in chunks:
         digest.update(chunk)
     return digest.digest()

@@ -12,11 +12,11 @@ from likethis.core.documents import Document
 from likethis.core.progress import track
 from likethis.core.threads import in_order
 from likethis.index.shard import Shard
-from likethis.text.arrays import Ints, bounds_of, owners, ranges
+from likethis.text.arrays import Ints, bounds_of, ranges
 from likethis.text.sentences import split
 from likethis.text.tokens import normalise, tokenise
 
-_BATCH_CHARACTERS = 1_500_000
+_BATCH_CHARACTERS = 2_000_000
 # Rules look a few tokens past a document's ends. They must see the same there in any batch.
 _BETWEEN_DOCUMENTS = "\n\n"
 _PER_TOKEN = ("token_start", "token_end")
@@ -26,8 +26,8 @@ _PER_SENTENCE = ("words", "opens_paragraph", "heading", "lead_in")
 def shard_of(documents: Sequence[Document]) -> Shard:
     batches = list(batched(documents, _BATCH_CHARACTERS))
     if len(batches) < 2:
-        return _shard_of_batch(documents)
-    return concatenate(list(track(in_order(_shard_of_batch, batches), "Splitting", len(batches))))
+        return _merged([_shard_of_batch(documents)])
+    return _merged(list(track(in_order(_shard_of_batch, batches), "Splitting", len(batches))))
 
 
 def batched(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
@@ -45,10 +45,12 @@ def batched(documents: Iterable[Document], characters: int) -> Iterator[list[Doc
 
 
 def concatenate(shards: Sequence[Shard]) -> Shard:
-    if len(shards) == 1:
-        return shards[0]
+    return shards[0] if len(shards) == 1 else _merged(shards)
+
+
+def _merged(shards: Sequence[Shard]) -> Shard:
     vocabulary, numbers = _merge([shard.vocabulary for shard in shards])
-    tokens = [own[shard.tokens] for own, shard in zip(numbers, shards, strict=True)]
+    tokens = [own.take(shard.tokens) for own, shard in zip(numbers, shards, strict=True)]
     return Shard(
         documents=[document for shard in shards for document in shard.documents],
         vocabulary=vocabulary,
@@ -81,6 +83,7 @@ def take(shard: Shard, documents: Ints) -> Shard:
 
 
 def _shard_of_batch(documents: Sequence[Document]) -> Shard:
+    """Its vocabulary is in no order, and has repeats, until it is merged."""
     texts = [searched_text(document) + _BETWEEN_DOCUMENTS for document in documents]
     offsets = bounds_of([len(text) for text in texts])
     tokens = tokenise("".join(texts))
@@ -97,12 +100,11 @@ def _shard_of_batch(documents: Sequence[Document]) -> Shard:
     heading = sentences.heading.copy()
     heading[ranges(*np.searchsorted(sentences.bounds, headings).T)] = True
 
-    vocabulary, (numbers,) = _merge([list(map(normalise, tokens.forms))])
-    origin = offsets[owners(token_bounds)]
+    origin = np.repeat(offsets[:-1], np.diff(token_bounds))
     return Shard(
         documents=documents,
-        vocabulary=vocabulary,
-        tokens=numbers[tokens.form],
+        vocabulary=list(map(normalise, tokens.forms)),
+        tokens=tokens.form,
         token_start=(tokens.start - origin).astype(np.int32),
         token_end=(tokens.end - origin).astype(np.int32),
         sentence_bounds=sentences.bounds,

@@ -24,6 +24,7 @@ _UNSPACED_SCRIPTS = re.compile(
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufe0e\ufe0f"))
 _PLAIN = _INVISIBLE | str.maketrans("‘’‚“”„«»‐‑‒–—−", '\'\'\'"""""------')
 _BASE = 0x9E3779B97F4A7C15
+_TABLE_BITS = 18
 _HASH_BLOCK = 1 << 17  # Characters hashed at a time: the work stays in the processor's cache.
 
 
@@ -55,7 +56,7 @@ def tokenise(text: str) -> Tokens:
     start = np.flatnonzero(visible & np.r_[True, apart])
     end = np.flatnonzero(visible & np.r_[apart, True]) + 1
 
-    places, form = factorize(_hashes(codes, start, end))
+    places, form = _distinct(_hashes(codes, start, end))
     forms = [text[a:b] for a, b in zip(start[places].tolist(), end[places].tolist(), strict=True)]
 
     breaks = np.flatnonzero(kinds == _NEWLINE)
@@ -98,8 +99,24 @@ def _hashes(codes: NDArray[np.uint32], start: Ints, end: Ints) -> NDArray[np.uin
             block = codes[origin : end[last - 1]]
             np.cumsum(block * powers[: len(block)], out=sums[1 : len(block) + 1])
             left, right = start[first:last] - origin, end[first:last] - origin
-            hashes[first:last] = (sums[right] - sums[left]) * inverses[left]
+            hashes[first:last] = (sums.take(right) - sums.take(left)) * inverses.take(left)
     return hashes
+
+
+def _distinct(hashes: NDArray[np.uint64]) -> tuple[Ints, Ints]:
+    """One place of each distinct hash, and each hash's number. Only collisions are sorted."""
+    bits = min(len(hashes).bit_length() + 1, _TABLE_BITS)
+    slots = (hashes * np.uint64(_BASE) >> np.uint64(64 - bits)).view(np.int64)
+    table = np.full(1 << bits, -1, np.int32)
+    table[slots] = np.arange(len(hashes), dtype=np.int32)
+    filled = np.flatnonzero(table >= 0)
+    places = table[filled]
+    table[filled] = np.arange(len(filled))
+    numbers = table.take(slots)
+    collided = np.flatnonzero(hashes[places].take(numbers) != hashes)
+    their_places, their_numbers = factorize(hashes[collided])
+    numbers[collided] = their_numbers + len(places)
+    return np.r_[places, collided[their_places]], numbers
 
 
 @cache
