@@ -1,31 +1,45 @@
 """The `likethis` command: its table of subcommands, and how failures end."""
 
+import gc
 import os
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from likethis import __version__
-from likethis.cli.cache import cache
-from likethis.cli.evaluate import evaluate
-from likethis.cli.extract import extract
-from likethis.cli.read import read
 from likethis.cli.terminal import reporting, say_error
 from likethis.core.errors import Error, UsageError
 
-app = typer.Typer(
-    help="Highlight a few passages; get the passages like them from every document.",
-    epilog="Example: likethis extract patents/ --like problems.txt -o problems.xlsx",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (extract, read, evaluate):
-    app.command(no_args_is_help=True)(_command)
-app.command()(cache)
+# Each subcommand's module, and whether it needs arguments.
+COMMANDS = {
+    "extract": ("extract", True),
+    "review": ("review", False),
+    "read": ("read", True),
+    "evaluate": ("evaluate", True),
+    "cache": ("cache", False),
+}
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def make_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        help="Highlight a few passages; get the passages like them from every document.",
+        epilog="Example: likethis extract patents/ --like problems.txt -o problems.xlsx",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in names:
+        module, needs_arguments = COMMANDS[name]
+        command = getattr(import_module(f"likethis.cli.{module}"), name)
+        app.command(no_args_is_help=needs_arguments)(command)
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -34,7 +48,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -45,11 +58,16 @@ def _options(
 
 
 def main() -> None:
+    # A run makes many objects and few cycles, and idle BLAS threads would spin on its cores.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    chosen = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
         with reporting():
             try:
-                app(prog_name="likethis")
+                make_app(chosen or COMMANDS)(prog_name="likethis")
             finally:
+                gc.freeze()  # Spares the collections on the way out.
                 sys.stdout.flush()
     except Error as error:
         say_error(error)
