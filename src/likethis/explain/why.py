@@ -22,9 +22,13 @@ _BLOCK = 4096  # Passages compared with the examples at a time.
 
 @dataclass(frozen=True, slots=True)
 class Why:
-    """`words` are ranges of the document. `example` is None if no example is at all alike."""
+    """`words` are ranges of the document, and `terms` their distinct spellings.
+
+    `example` is None if no example is at all alike.
+    """
 
     words: tuple[tuple[int, int], ...]
+    terms: tuple[str, ...]
     example: str | None
 
 
@@ -43,8 +47,14 @@ class Explainer:
         """One for each place: a document's number in the shard, a start and an end."""
         if not places:
             return []
-        texts = [shard.documents[number].text[start:end] for number, start, end in places]
-        return list(map(Why, self._words(shard, np.array(places)), self._nearest(texts)))
+        texts = [shard.documents[number].text for number, _, _ in places]
+        words = self._words(shard, np.array(places))
+        terms = [
+            tuple(dict.fromkeys(text[start:end].lower() for start, end in own))
+            for text, own in zip(texts, words, strict=True)
+        ]
+        passages = [text[start:end] for text, (_, start, end) in zip(texts, places, strict=True)]
+        return list(map(Why, words, terms, self._nearest(passages)))
 
     def cue_words(self) -> list[str]:
         """The words that speak most for the aspect, strongest first."""

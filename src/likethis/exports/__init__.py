@@ -1,23 +1,108 @@
-"""Findings into files: one module a format, listed in FORMATS."""
+"""Findings into files: one module a format, listed in FORMATS.
 
-from collections.abc import Iterable
+A format's module has one of two names:
+
+    write(results, file)      needs the whole run
+    batches(file, columns)    a context manager that yields write(findings, metadata)
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from likethis.core.errors import unknown_choice
+from likethis.core.errors import Error, UsageError, unknown_choice
 from likethis.core.files import atomic_path, check_writable
-from likethis.core.findings import Finding
-from likethis.exports.jsonl import write_jsonl
+from likethis.exports.checks import Inputs, check_highlight_folder, check_not_input
+from likethis.exports.rows import WriteBatch
 
-FORMATS = {".jsonl": write_jsonl}
+if TYPE_CHECKING:
+    from likethis.exports.results import Results
+
+__all__ = [
+    "FORMATS",
+    "check_highlight_folder",
+    "check_not_input",
+    "check_output",
+    "is_streamable",
+    "need_tables",
+    "open_batches",
+    "save",
+]
+_OFFICE = "application/vnd.openxmlformats-officedocument."
 
 
-def check_output(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise unknown_choice("output format", path.suffix or path.name, FORMATS)
+@dataclass(frozen=True)
+class Format:
+    module: str
+    name: str
+    media_type: str
+    streams: bool = False
+
+    def load(self) -> Any:
+        return import_module(f"likethis.exports.{self.module}")
+
+
+FORMATS = {
+    ".xlsx": Format("excel", "Excel workbook", _OFFICE + "spreadsheetml.sheet"),
+    ".html": Format("report", "HTML report", "text/html"),
+    ".docx": Format("word", "Word document", _OFFICE + "wordprocessingml.document"),
+    ".md": Format("markdown", "Markdown", "text/markdown"),
+    ".csv": Format("csv", "CSV table", "text/csv", streams=True),
+    ".parquet": Format("parquet", "Parquet table", "application/vnd.apache.parquet", streams=True),
+    ".jsonl": Format("jsonl", "JSON Lines", "application/jsonl", streams=True),
+    ".zip": Format("highlights", "Highlighted PDF and Word files", "application/zip"),
+}
+
+
+def check_output(path: Path, inputs: Inputs = ()) -> None:
+    """Refuse an unknown format, an unwritable place, or one of the run's own inputs."""
+    if _format_of(path).module == "parquet":
+        need_tables("pyarrow", "Writing Parquet")
+    check_not_input(path, inputs)
     check_writable(path)
 
 
-def save(findings: Iterable[Finding], path: Path) -> None:
+def need_tables(library: str, purpose: str) -> None:
+    if not find_spec(library):
+        raise Error(
+            f"{purpose} needs {library}, which is not installed.",
+            hint="Run: pip install 'likethis[tables]'",
+        )
+
+
+def is_streamable(path: Path) -> bool:
+    return _format_of(path).streams
+
+
+@contextmanager
+def open_batches(path: Path, columns: Sequence[str] = ()) -> Iterator[WriteBatch]:
+    """Write a streamable format a batch at a time. `columns` are the keys of all metadata."""
     check_output(path)
-    with atomic_path(path) as draft, draft.open("wb") as file:
-        FORMATS[path.suffix.lower()](findings, file)
+    module = _format_of(path).load()
+    with atomic_path(path) as draft, draft.open("wb") as file, module.batches(file, columns) as add:
+        yield add
+
+
+def save(results: "Results", path: Path) -> None:
+    check_output(path, results.inputs)
+    if is_streamable(path):
+        with open_batches(path, results.columns) as write:
+            write(results.findings, results.metadata)
+    else:
+        with atomic_path(path) as draft, draft.open("wb") as file:
+            _format_of(path).load().write(results, file)
+
+
+def _format_of(path: Path) -> Format:
+    if not path.suffix:
+        raise UsageError(
+            f"{path} has no extension to tell its format by.",
+            hint=f"End its name with one of: {', '.join(FORMATS)}.",
+        )
+    if path.suffix.lower() not in FORMATS:
+        raise unknown_choice("output format", path.suffix, FORMATS)
+    return FORMATS[path.suffix.lower()]
