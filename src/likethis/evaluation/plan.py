@@ -1,14 +1,14 @@
 """What an evaluation is asked to run, checked before any work starts."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import product
 from numbers import Integral
 from typing import Any
 
 from likethis.core.errors import UsageError, unknown_choice
-from likethis.methods import make_method
-from likethis.methods.settings import setting_name
+from likethis.methods import make_method, module_of
+from likethis.methods.settings import declared, setting_name
 
 USUAL_METHODS = ("default", "semantic-graph", "hybrid-topic", "bm25", "lead", "random")
 USUAL_DRAWS = 5
@@ -54,7 +54,7 @@ def plan_of(
     contenders = [own for label in several(methods) for own in _contenders(label, grid)]
     if not contenders:
         raise UsageError("There is nothing to evaluate.", hint="Give a method, and each value.")
-    known = {f.name: f for c in contenders for f in fields(make_method(c.name).settings)}
+    known = dict.fromkeys(key for c in contenders for key in declared(module_of(c.name).Settings))
     for key in grid:
         if key not in known:
             raise unknown_choice("setting", key, known)
@@ -80,12 +80,14 @@ def _contenders(label: str, grid: Mapping[str, list[Any]]) -> Iterator[Contender
     fixed: dict[str, object] = {
         setting_name(key): value for key, _, value in (pair.partition("=") for pair in pairs)
     }
-    own = {entry.name for entry in fields(make_method(name, fixed).settings)}
+    own = declared(module_of(name).Settings)
     keys = [key for key in grid if key in own and key not in fixed]
     for values in product(*(grid[key] for key in keys)):
         settings = fixed | dict(zip(keys, values, strict=True))
         parsed = make_method(name, settings).settings
-        yield Contender(label, name, settings, {key: getattr(parsed, key) for key in keys})
+        yield Contender(
+            label, name, settings, {key: getattr(parsed, own[key].attribute) for key in keys}
+        )
 
 
 def _counts(name: str, given: int | Iterable[int] | None) -> list[int | None]:

@@ -40,10 +40,20 @@ METHODS = {
     "default": Entry(
         "default", "Wording, meaning, context and place, weighed for each aspect.", True
     ),
+    "semantic-graph": Entry(
+        "graph.semantic", "HMM word weights, ranked on a graph (Liang and Liu, 2011)."
+    ),
+    "hybrid-topic": Entry(
+        "topics.hybrid", "Topic and context models biased to the examples (Liang et al., 2018)."
+    ),
     "lead": Entry("baselines.lead", "A document's first words."),
     "random": Entry("baselines.chance", "Sentences in a random order."),
     "tfidf": Entry("baselines.tfidf", "The cosine of tf-idf vectors to the examples."),
     "bm25": Entry("baselines.bm25", "BM25 over sentences, with the examples as the query."),
+    "lda": Entry("baselines.lda", "The LDA topic that is closest to the examples."),
+    "plsa": Entry("baselines.plsa", "The PLSA topic that is closest to the examples."),
+    "cosine-graph": Entry("baselines.cosine_graph", "A document's most central sentences."),
+    "passage-hmm": Entry("baselines.passage_hmm", "One passage a document, found by an HMM."),
     "embedding": Entry("baselines.embedding", "The transformer on every sentence. Slow."),
 }
 

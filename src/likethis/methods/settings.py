@@ -2,55 +2,97 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import field, fields
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from likethis.core.errors import UsageError, unknown_choice
 
 T = TypeVar("T")
+Variant = Literal["working", "printed"]
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
 
-def setting(default: T, meaning: str, low: float = -math.inf, high: float = math.inf) -> T:
+@dataclass(frozen=True)
+class Setting:
+    """`printed`, unless None, replaces the default under `variant=printed`."""
+
+    attribute: str
+    kind: Any
+    default: object
+    meaning: str
+    low: float
+    high: float
+    printed: object
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """Empty for a number."""
+        return ("true", "false") if self.kind is bool else get_args(self.kind)
+
+    @property
+    def values(self) -> str:
+        return ", ".join(self.choices) or f"{self.low:g} to {self.high:g}"
+
+
+def setting(
+    default: T,
+    meaning: str,
+    low: float = -math.inf,
+    high: float = math.inf,
+    printed: T | None = None,
+) -> T:
     """A field of a Settings class: a bool, a Literal of strings, or a number from low to high."""
-    return field(default=default, metadata={"meaning": meaning, "low": low, "high": high})
+    about = {"meaning": meaning, "low": low, "high": high, "printed": printed}
+    return field(default=default, metadata=about)
 
 
 def seed_setting() -> int:
     return setting(0, "Picks the random numbers.", 0, 999_999)
 
 
+def variant_setting() -> Variant:
+    return setting("working", "With printed, the other defaults follow the paper to the letter.")
+
+
 def setting_name(key: str) -> str:
-    return key.lower().replace("-", "_")
+    """A field that would be a Python keyword ends in an underscore, which users leave out."""
+    return key.lower().replace("-", "_").rstrip("_")
+
+
+def declared(settings_class: Any) -> dict[str, Setting]:
+    types = get_type_hints(settings_class)
+    return {
+        setting_name(own.name): Setting(own.name, types[own.name], own.default, **own.metadata)
+        for own in fields(settings_class)
+    }
 
 
 def parse_settings(method: str, settings_class: Any, given: Mapping[str, object]) -> Any:
-    declared = {entry.name: entry for entry in fields(settings_class)}
-    types = get_type_hints(settings_class)
+    known = declared(settings_class)
     values = {}
     for key, value in given.items():
-        name = setting_name(key)
-        if name not in declared:
-            raise unknown_choice(f"{method} setting", key, declared)
-        values[name] = _parse(name, str(value).strip(), types[name], declared[name].metadata)
+        if (name := setting_name(key)) not in known:
+            raise unknown_choice(f"{method} setting", key, known)
+        values[known[name].attribute] = _parse(name, str(value).strip(), known[name])
+    if values.get("variant") == "printed":
+        values = {s.attribute: s.printed for s in known.values() if s.printed is not None} | values
     return settings_class(**values)
 
 
-def _parse(name: str, text: str, kind: Any, limits: Mapping[str, Any]) -> object:
-    if kind is bool or get_origin(kind) is Literal:
-        choices = _TRUTH if kind is bool else {choice.lower(): choice for choice in get_args(kind)}
-        if text.lower() not in choices:
-            raise unknown_choice(f"{name} value", text, get_args(kind) or ("true", "false"))
-        return choices[text.lower()]
+def _parse(name: str, text: str, wanted: Setting) -> object:
+    if wanted.choices:
+        meant = _TRUTH if wanted.kind is bool else {own.lower(): own for own in wanted.choices}
+        if text.lower() not in meant:
+            raise unknown_choice(f"{name} value", text, wanted.choices)
+        return meant[text.lower()]
     try:
-        number = kind(text)
+        number = wanted.kind(text)
     except ValueError:
         number = math.nan
-    if not (limits["low"] <= number <= limits["high"] and math.isfinite(number)):
-        wanted = "a whole number" if kind is int else "a number"
+    if not (wanted.low <= number <= wanted.high and math.isfinite(number)):
+        kind = "a whole number" if wanted.kind is int else "a number"
         raise UsageError(
-            f"The setting {name} cannot be {text!r}.",
-            hint=f"Give {wanted} from {limits['low']:g} to {limits['high']:g}.",
+            f"The setting {name} cannot be {text!r}.", hint=f"Give {kind} from {wanted.values}."
         )
     return number

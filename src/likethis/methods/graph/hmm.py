@@ -16,6 +16,8 @@ from likethis.text.arrays import Floats, Ints
 
 STATES = 4
 _TINY = 1e-60  # Rescaling waits until values near underflow: a division a word is the main cost.
+# The chance of a forbidden move. At zero, two strong passages underflow every path between them.
+_LEAK = 1e-80
 
 Four = tuple[float, float, float, float]
 Square = tuple[Four, Four, Four, Four]
@@ -39,7 +41,9 @@ def viterbi(chain: Chain, emission: Floats, symbols: Ints, bounds: Ints) -> Ints
 def posteriors(chain: Chain, emission: Floats, symbols: Ints, bounds: Ints, mask: Floats) -> Floats:
     """(n_words,) The chance that a word is in one of the states where `mask` is 1."""
     chances = np.empty(len(symbols))
-    _forward_backward(chain.start, chain.transition, emission, symbols, bounds, mask, chances)
+    _forward_backward(
+        chain.start, chain.transition + _LEAK, emission, symbols, bounds, mask, chances
+    )
     return chances
 
 
@@ -50,18 +54,18 @@ def baum_welch(
     first, nothing = chain, np.empty(0)
     for _ in range(iterations):
         starts, moves = _forward_backward(
-            chain.start, chain.transition, emission, symbols, bounds, nothing, nothing
+            chain.start, chain.transition + _LEAK, emission, symbols, bounds, nothing, nothing
         )
         chain = Chain(
             _normalised(starts + prior * first.start, chain.start),
-            _normalised(moves + prior * first.transition, chain.transition),
+            _normalised(moves * chain.transition + prior * first.transition, chain.transition),
         )
     return chain
 
 
 def _normalised(counts: Floats, otherwise: Floats) -> Floats:
     totals = counts.sum(axis=-1, keepdims=True)
-    return np.divide(counts, totals, out=otherwise.copy(), where=totals > 0)
+    return np.asarray(np.divide(counts, totals, out=otherwise.copy(), where=totals > 0))
 
 
 @njit(cache=True)
@@ -156,7 +160,10 @@ def _forward_backward(
     mask: Floats,
     chances: Floats,
 ) -> tuple[Floats, Floats]:
-    """The expected counts of starts and of transitions. It fills `chances`, unless it is empty."""
+    """The expected counts of starts, and of transitions divided by their probabilities.
+
+    It also fills `chances`, unless that is empty.
+    """
     out_of, into = _rows(transition), _rows(transition.T)
     alphas = np.empty((_longest(bounds), STATES))
     starts = from_0 = from_1 = from_2 = from_3 = 0.0, 0.0, 0.0, 0.0
@@ -186,4 +193,4 @@ def _forward_backward(
             if _sum(ahead) < _TINY:
                 ahead = _scaled(ahead, 1 / _sum(ahead))
             beta = _mixed(ahead, into)
-    return np.array(starts), np.array((from_0, from_1, from_2, from_3)) * transition
+    return np.array(starts), np.array((from_0, from_1, from_2, from_3))

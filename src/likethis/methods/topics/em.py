@@ -19,37 +19,38 @@ _FLOOR = 1e-100  # Keeps a word that no topic has from dividing by zero, and num
 _FOLDING_STEPS = 15
 
 
-def random_topics(n_terms: int, n_topics: int, seed: int) -> Floats:
-    return distribution(0.5 + np.random.default_rng(seed).random((n_terms, n_topics)))
-
-
-def even_shares(counts: csr_array, n_topics: int) -> Floats:
-    return np.full((counts.shape[0], n_topics), 1 / n_topics)
-
-
-def expect(counts: csr_array, topics: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """The expected counts of each term in each topic (Eq. 12's numerator), and Eq. 11's shares."""
-    weights, shares = np.zeros(topics.shape), shares.copy()
-    _update(counts.data, counts.indices, counts.indptr, topics, shares, weights, 1)
-    return weights * topics, shares
+def first_guess(counts: csr_array, n_topics: int, seed: int) -> tuple[Floats, Floats]:
+    """Topics scattered about the terms' frequencies, and even shares."""
+    noise = 0.5 + np.random.default_rng(seed).random((counts.shape[1], n_topics))
+    frequency = np.bincount(counts.indices, counts.data, counts.shape[1])
+    return distribution(noise * frequency[:, None]), _even_shares(counts, n_topics)
 
 
 def step(counts: csr_array, topics: Floats, shares: Floats) -> tuple[Floats, Floats]:
     """One iteration of plain PLSA."""
-    expected, shares = expect(counts, topics, shares)
-    return distribution(expected), shares
+    weights, shares = np.zeros(topics.shape), shares.copy()
+    _update(counts.data, counts.indices, counts.indptr, topics, shares, weights, 1)
+    return distribution(weights * topics), shares
 
 
 def fold_in(counts: csr_array, topics: Floats) -> Floats:
     """P(z|d) for new documents, with the topics held fixed. Each depends on its own row alone."""
-    shares, unused = even_shares(counts, topics.shape[1]), np.empty((0, 0))
+    shares, unused = _even_shares(counts, topics.shape[1]), np.empty((0, 0))
     _update(counts.data, counts.indices, counts.indptr, topics, shares, unused, _FOLDING_STEPS)
     return shares
 
 
+def chances(counts: csr_array, topics: Floats, shares: Floats) -> Floats:
+    """P(w|d) for each stored entry of `counts`."""
+    return _chances(counts.indices, counts.indptr, topics, shares)
+
+
 def log_likelihood(counts: csr_array, topics: Floats, shares: Floats) -> float:
-    chances = _chances(counts.indices, counts.indptr, topics, shares)
-    return float(np.sum(counts.data * np.log(chances)))
+    return float(np.sum(counts.data * np.log(chances(counts, topics, shares))))
+
+
+def _even_shares(counts: csr_array, n_topics: int) -> Floats:
+    return np.full((counts.shape[0], n_topics), 1 / n_topics)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

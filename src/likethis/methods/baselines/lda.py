@@ -1,0 +1,35 @@
+"""LDA (Blei et al., 2003) from scikit-learn, ranked as in the 2018 paper with β = 1.
+
+Documents are folded in as for PLSA, so that a saved model needs only the topics.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from likethis.index.examples import Examples
+from likethis.index.sample import Index
+from likethis.methods.settings import setting
+from likethis.methods.terms import distribution
+from likethis.methods.topics.ranking import Ranker as Ranker
+from likethis.methods.topics.ranking import TopicSettings, evidence_of
+from likethis.text.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Settings(TopicSettings):
+    iterations: int = setting(10, "Rounds of variational EM.", 1, 1000)
+
+
+def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:
+    evidence = evidence_of(index, examples, settings)
+
+    def learn() -> Floats:
+        from sklearn.decomposition import LatentDirichletAllocation
+
+        model = LatentDirichletAllocation(
+            settings.topics, max_iter=settings.iterations, random_state=settings.seed
+        ).fit(evidence.counts().copy())
+        return distribution(np.ascontiguousarray(model.components_.T))
+
+    return evidence.ranker(evidence.model(evidence.once("lda", learn)))
