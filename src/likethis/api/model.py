@@ -15,6 +15,7 @@ from likethis.selection.select import Amount
 
 if TYPE_CHECKING:
     from likethis.api.collection import Collection
+    from likethis.methods.topics.top_terms import Order, Topic
 
 
 class Model:
@@ -52,6 +53,12 @@ class Model:
         scored = in_order(find, range(len(shards))) if len(shards) > 1 else [find(0)]
         found = [finding for own in track(scored, "Scoring", len(shards)) for finding in own]
         return Findings(found, collection, self, amount)
+
+    def topics(self, terms: int = 25, by: "Order" = "contrast") -> dict[str, list["Topic"]]:
+        """For each aspect, the top terms of every topic of hybrid-topic, plsa or lda."""
+        from likethis.methods.topics.top_terms import top_terms  # It loads numba.
+
+        return {own.name: top_terms(own.ranker, terms, by) for own in self.learned.aspects}
 
     def __repr__(self) -> str:
         return f"<Model of {', '.join(self.aspects)} by the {self.learned.method} method>"

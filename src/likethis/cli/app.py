@@ -19,6 +19,8 @@ COMMANDS = {
     "review": ("review", False),
     "read": ("read", True),
     "evaluate": ("evaluate", True),
+    "methods": ("methods", False),
+    "topics": ("methods", True),
     "cache": ("cache", False),
 }
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000

@@ -1,12 +1,10 @@
-"""`likethis extract`: the main job."""
+"""`likethis extract`: the main job's options, and all that can be refused before the work."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from likethis.cli.listing import show_listing
 from likethis.cli.options import (
     Column,
     EncoderName,
@@ -18,10 +16,8 @@ from likethis.cli.options import (
     parse_named_files,
     parse_pairs,
 )
-from likethis.cli.summary import say_counts, say_reading
-from likethis.cli.terminal import SOME_UNREADABLE, say
+from likethis.cli.terminal import SOME_UNREADABLE
 from likethis.core.errors import UsageError
-from likethis.core.files import check_writable
 
 
 def extract(
@@ -41,18 +37,36 @@ def extract(
         float, typer.Option(metavar="0..1", help="Higher misses less; lower returns less noise.")
     ] = 0.5,
     output: Annotated[
-        list[Path] | None,
-        typer.Option("-o", "--output", metavar="FILE", help="Write the format of this extension."),
+        list[str] | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Write .xlsx, .html, .docx, .md, .csv, .parquet or .jsonl; repeat it for several. "
+            "FOLDER/ gets partitioned Parquet.",
+        ),
     ] = None,
     format_: Annotated[
         Literal["text", "jsonl"] | None,
         typer.Option("--format", help="What to write to standard output."),
+    ] = None,
+    themes: Annotated[
+        bool, typer.Option("--themes", help="List each aspect's themes instead of its passages.")
+    ] = False,
+    highlight: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="Write highlighted copies of the PDF and Word files here."
+        ),
     ] = None,
     save_model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep what was learned.")
     ] = None,
     model_file: Annotated[
         Path | None, typer.Option("--model", metavar="FILE", help="Apply a saved model.")
+    ] = None,
+    workspace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Apply what was taught in a review.")
     ] = None,
     method: Annotated[
         str, typer.Option(metavar="NAME", help="`likethis methods` lists them.")
@@ -63,6 +77,10 @@ def extract(
     passwords: Passwords = None,
     sections: Sections = None,
     skip_sections: SkipSections = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS|local", help="Run on this Dask scheduler, or start one."),
+    ] = None,
 ) -> None:
     """Find the passages like your examples in every document.
 
@@ -72,63 +90,52 @@ def extract(
     \b
     Examples:
       likethis extract patents/ --like problem.txt
-      likethis extract patents/ --like problem.txt --like effect=mine.txt -o chart.jsonl
+      likethis extract patents/ --like problem.txt --like effect=mine.txt -o chart.xlsx
       likethis extract patents/ --like problem.txt --words 250 --save-model problem.model
       likethis extract new/ --model problem.model --format jsonl
     """
-    from likethis.api.collection import Collection
-    from likethis.api.model import Model
-    from likethis.exports import check_output
-    from likethis.exports.jsonl import write_jsonl
-    from likethis.methods import make_method
-    from likethis.selection.select import Amount
-
-    if not sources:
+    if not sources and not workspace:
         raise UsageError("There is no SOURCE to search.", hint="Name a file or a folder.")
-    if model_file and (like or unlike or settings or method != "default"):
+    if model_file and (like or unlike or settings or workspace or method != "default"):
         raise UsageError(
             "--model applies what was learned before, so it takes no examples, method or settings.",
             hint="Leave those out, or leave --model out to learn anew.",
         )
-    if not model_file and not like:
-        raise UsageError("There are no examples.", hint="Give --like FILE, or --model FILE.")
-    Amount(words, recall)
-    make_method(method, parse_pairs(settings))
-    for path in output or ():
-        check_output(path)
-    if save_model:
-        check_writable(save_model)
+    if workspace and (like or unlike):
+        raise UsageError(
+            "--workspace brings its own examples, so it takes no --like or --unlike.",
+            hint="Teach them in `likethis review`, or leave --workspace out.",
+        )
+    if not (like or model_file or workspace):
+        raise UsageError(
+            "There are no examples.", hint="Give --like FILE, --model FILE or --workspace FILE."
+        )
+    if themes and format_ == "jsonl":
+        raise UsageError(
+            "--themes and --format jsonl both write to standard output.",
+            hint="Write the findings to a file with -o findings.jsonl.",
+        )
 
-    model = Model.load(model_file) if model_file else None
-    collection = Collection.read(
-        sources,
-        encoder=encoder,
-        column=column,
-        password=passwords or (),
-        sections=sections or (),
-        skip_sections=skip_sections or (),
-    )
-    model = model or collection.learn(
+    from likethis.api.sources import open_reading
+    from likethis.cli.extraction import Outputs, Teaching, run
+    from likethis.methods import make_method
+    from likethis.selection.select import Amount
+
+    amount = Amount(words, recall)
+    teaching = Teaching(
         parse_named_files(like),
         parse_named_files(unlike),
-        method=method,
-        settings=parse_pairs(settings),
+        make_method(method, parse_pairs(settings)),
+        model_file,
+        workspace,
     )
-    if save_model:
-        model.save(save_model)
-    findings = model.extract(collection, words=words, recall=recall)
-
-    for path in output or ():
-        findings.save(path)
-    if format_ == "jsonl":
-        write_jsonl(findings, sys.stdout.buffer)
-    elif format_ == "text" or not output:
-        show_listing(findings)
-
-    losses = [document.lost for document in collection if document.lost]
-    say_reading(len(collection), losses, collection.passed_over)
-    say_counts(model.learned.aspects, findings.counts())
-    for path in filter(None, [*(output or ()), save_model]):
-        say(f"Wrote {path}.")
-    if losses:
+    shown = "themes" if themes else format_ or (None if output or highlight else "text")
+    reading = None
+    if sources:
+        reading = open_reading(
+            sources, column, passwords or (), sections or (), skip_sections or ()
+        )
+    outputs = Outputs(output or [], shown, highlight, save_model)
+    outputs.check([*(reading.files if reading else ()), *teaching.files], sources or [])
+    if run(reading, teaching, amount, outputs, encoder, cluster):
         raise typer.Exit(SOME_UNREADABLE)
