@@ -10,7 +10,7 @@ from likethis.text.arrays import Floats, Ints
 _FITTED_ON = 4000
 _STARTS = 5
 _ROUNDS = 15
-_SAME = 0.75  # Clusters whose centres have a higher cosine are one.
+_SAME = 0.5  # Clusters whose centres have a higher cosine are one.
 
 
 @dataclass(frozen=True, eq=False)

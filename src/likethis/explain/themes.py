@@ -18,7 +18,9 @@ from likethis.text.arrays import Floats, Ints
 OTHER = "other"
 _MOST_THEMES = 20
 _KEYWORDS, _NAMING_KEYWORDS = 6, 3
-_MEANING_SHARE = 0.35
+_WEAKEST_KEYWORD = 0.15  # Its merit, as a share of the best one's.
+# Short passages share few words, so meaning gets a larger part there: this many words' worth.
+_MEANING_WORDS, _MOST_MEANING = 2.0, 0.4
 _FAR = 0.1  # A passage with a lower cosine to every theme is in none.
 _QUOTABLE = 6, 45  # Words.
 
@@ -111,7 +113,8 @@ def _points(bags: Bags, rows: Ints, having: Floats) -> Points:
         return Points(wording, meaning)
     # What all passages have in common is the aspect itself, and tells no theme from another.
     centred = unit_rows(meaning - meaning.mean(axis=0)) * meaning.any(axis=1, keepdims=True)
-    return Points(wording * (1 - _MEANING_SHARE) ** 0.5, centred * _MEANING_SHARE**0.5)
+    share = min(_MOST_MEANING, _MEANING_WORDS * len(rows) / max(wording.nnz, 1))
+    return Points(wording * (1 - share) ** 0.5, centred * share**0.5)
 
 
 def _keywords(bags: Bags, presence: csr_array, everywhere: Floats) -> list[str]:
@@ -120,7 +123,8 @@ def _keywords(bags: Bags, presence: csr_array, everywhere: Floats) -> list[str]:
     is_fit = bags.terms.is_subject & (having >= min(2, presence.shape[0]))
     merit = having * np.sqrt(having / np.maximum(everywhere, 1)) * is_fit
     best = np.lexsort((-bags.terms.rarity, -merit))[:_KEYWORDS]
-    return [bags.terms.spelling[stem] for stem in best.tolist() if merit[stem] > 0]
+    floor = _WEAKEST_KEYWORD * merit.max(initial=0)
+    return [bags.terms.spelling[stem] for stem in best.tolist() if merit[stem] > floor]
 
 
 def _documents(members: Iterable[Member]) -> int:

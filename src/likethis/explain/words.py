@@ -7,7 +7,7 @@ GLUE = frozenset(
     "der die das den dem des ein eine einer eines einem einen und oder zu zur zum von vom im mit "
     "auf für ist sind le la les un une et ou de du en à au aux est el los las y del il di e".split()
 )
-# These may mark a role ("however", "shall"), but never name a theme.
+# These may mark a role ("however", "shall", "terrible"), but never name a theme.
 GENERAL = GLUE | frozenset(
     "i me my we us our you your he him his she her they them who whom whose what when where why "
     "how am do does did doing done having will would shall should can cannot could may might must "
@@ -17,6 +17,8 @@ GENERAL = GLUE | frozenset(
     "about after before again against between through during under over up down out off upon "
     "within without here now ever never always get gets got go goes going went make makes made "
     "like well way thing things lot bit etc thus therefore hereby herein hereof hereunder thereof "
+    "good great nice best better excellent awesome amazing bad worse worst poor terrible horrible "
+    "awful love hate wish want think know say "
     "said nicht wir sie ihr ihre ihrer ihnen uns unsere es wird werden kann können auch bei nach "
     "aus durch über dass wenn als sich diese dieser".split()
 )

@@ -15,7 +15,7 @@ from likethis.exports.phrases import AUTHOR, citation, one_line, reflowed, short
 from likethis.exports.record import inputs_of, settings_of
 from likethis.exports.results import Results, places_of
 from likethis.exports.rows import source_headers
-from likethis.exports.sheets import LONGEST_CELL, Book, Cited, Column, width_for
+from likethis.exports.sheets import FONT, LONGEST_CELL, Book, Cited, Column, width_for
 
 _SHORT_DOCUMENT = 1500  # Characters. A table's rows are shown whole, beside their other columns.
 _MEASURED = 500  # Rows that set a column's width.
@@ -25,7 +25,8 @@ _CITED_BY = {"page": 9, "section": 24, "paragraph": 14, "claim": 10}
 
 def write(results: Results, file: BinaryIO) -> None:
     # Packed in memory, since XlsxWriter would wrap a full disk in an error of its own.
-    with Workbook(packed := io.BytesIO(), {"in_memory": True, "use_zip64": True}) as workbook:
+    options = {"in_memory": True, "use_zip64": True, "default_format_properties": FONT}
+    with Workbook(packed := io.BytesIO(), options) as workbook:
         title = shortened(results.title, 200)
         # A fixed date, so that the same run gives the same bytes.
         workbook.set_properties({"title": title, "author": AUTHOR, "created": datetime(2000, 1, 1)})
@@ -44,7 +45,7 @@ class _Sheets:
         self._book = book
         self._results = results
         self._documents = [document for document, _ in results.by_document]
-        self._has_titles = any(document.title for document in self._documents)
+        self._has_titles = any(d.title not in ("", d.id) for d in self._documents)
         self._aspect = Column("Aspect", width_for(results.aspects, "Aspect", 30))
         own = [_typed([d.metadata.get(key) for d in self._documents]) for key in results.columns]
         self._own_columns = own
@@ -59,12 +60,12 @@ class _Sheets:
             columns += [status, Column(aspect, width, colour=colour)]
         is_short = median(len(document.text) for document in self._documents) <= _SHORT_DOCUMENT
         shows_text = is_short and bool(results.columns)
-        columns += self._source_columns(columns) + [Column("Full text", 80, "faint")] * shows_text
+        columns += self._source_columns(columns) + [Column("Full text", 120, "line")] * shows_text
 
         def rows() -> Iterator[list[Any]]:
             for (document, findings), own in zip(results.by_document, self._own_rows, strict=True):
                 cells = [cell for one in findings for cell in (one.status, _quotes(one))]
-                text = [reflowed(document.text)] if shows_text else []
+                text = [one_line(document.text)] if shows_text else []
                 yield [*self._names(findings[0]), *cells, *own, *text]
 
         self._book.table("Chart", columns, rows())
@@ -201,7 +202,7 @@ class _Sheets:
 
     def _naming_columns(self) -> list[Column]:
         some = self._documents[:_MEASURED]
-        ids = Column("Document", width_for((d.id for d in some), "Document", 34), "strong")
+        ids = Column("Document", width_for((d.id for d in some), "Document", 40), "strong")
         titles = Column("Title", width_for((d.title for d in some), "Title", 30))
         return [ids, titles] if self._has_titles else [ids]
 

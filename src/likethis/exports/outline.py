@@ -10,6 +10,7 @@ from likethis.exports.results import Results, places_of
 
 _MOST_WORDINGS = 10
 _LONGEST_TYPICAL = 400
+_LONGEST_TABLE = 500  # More absent documents than this are only named.
 _NAMES_A_PARAGRAPH = 200
 
 
@@ -63,7 +64,7 @@ def _themes(results: Results, aspect: str) -> Iterator[Part]:
             [27, 15, 58],
             [
                 [
-                    ", ".join(theme.keywords) or theme.name,
+                    theme.name,
                     theme.documents,
                     f"“{shortened(passage.text, _LONGEST_TYPICAL)}” ({document})",
                 ]
@@ -101,10 +102,17 @@ def _passages(results: Results, aspect: str, number: int) -> Iterator[Part]:
 
 
 def _without_passages(findings: Sequence[Finding]) -> Iterator[Part]:
-    if absent := [_name(finding) for finding in findings if finding.status == "absent"]:
+    if absent := [finding for finding in findings if finding.status == "absent"]:
         yield Heading(2, f"Absent from {counted(len(absent), 'document')}")
+    if len(absent) > _LONGEST_TABLE:
         for at in range(0, len(absent), _NAMES_A_PARAGRAPH):
-            yield Paragraph("", "; ".join(absent[at : at + _NAMES_A_PARAGRAPH]))
+            yield Paragraph("", "; ".join(f.document for f in absent[at : at + _NAMES_A_PARAGRAPH]))
+    elif absent:
+        misses = [
+            [_name(f), f"“{shortened(f.nearest.text, 200)}”" if f.nearest else f.reason or ""]
+            for f in absent
+        ]
+        yield Table(["Document", "Nearest miss"], [40, 60], misses)
     if unreadable := [finding for finding in findings if finding.status == "unreadable"]:
         yield Heading(2, f"{counted(len(unreadable), 'document')} could not be read")
         rows = [[finding.document, finding.reason or ""] for finding in unreadable]
@@ -124,4 +132,8 @@ def _record(results: Results) -> Iterator[Part]:
 
 def _name(finding: Finding) -> str:
     title = shortened(finding.title, 150)
-    return f"{title} ({finding.document})" if title else finding.document
+    return (
+        f"{title} ({finding.document})"
+        if title and finding.title != finding.document
+        else finding.document
+    )

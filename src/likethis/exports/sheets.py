@@ -13,21 +13,24 @@ LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and a character may ta
 _CUT = " […]"
 _MOST_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
 _LARGEST_EXACT = 10**15
+FONT = {"font_name": "Arial", "font_size": 10}
+_LINE, _PADDING, _TALLEST = 13, 7, 409  # Points.
 _HEADER = Colour(DARK, "#ffffff")
 _STYLES: dict[str, dict[str, Any]] = {
     "text": {},
     "strong": {"bold": True},
     "faint": {"font_color": GREY},
-    "count": {"num_format": "#,##0", "align": "right"},
-    "share": {"num_format": "0%", "align": "right"},
-    "score": {"num_format": "0.00", "align": "right"},
-    "date": {"num_format": "yyyy-mm-dd", "align": "left"},
-    "code": {"font_name": "Consolas", "font_size": 9},
+    "count": {"num_format": "#,##0"},
+    "share": {"num_format": "0.0%"},
+    "score": {"num_format": "0.00"},
+    "date": {"num_format": "yyyy-mm-dd"},
+    "line": {"font_color": GREY, "text_wrap": False},
     **{
-        status: {"bg_color": colour.fill, "font_color": colour.ink, "align": "center"}
+        status: {"bg_color": colour.fill, "font_color": colour.ink}
         for status, colour in STATUS_COLOURS.items()
     },
 }
+_WRAPPED = ("text", "strong", "faint")
 
 
 class Column(NamedTuple):
@@ -41,6 +44,9 @@ class Column(NamedTuple):
 
 class Cited(list[tuple[str, str]]):
     """Quotes for one cell, each with a note that is shown in grey."""
+
+    def __str__(self) -> str:
+        return "\n\n".join(f"{quote}  [{note}]" if note else quote for quote, note in self)
 
 
 class Book:
@@ -64,24 +70,29 @@ class Book:
         for at, column in enumerate(columns):
             sheet.set_column(at, at, column.width)
             header = {"bg_color": column.colour.fill, "font_color": column.colour.ink, "bold": True}
-            header |= {"text_wrap": True, "valign": "vcenter", "indent": 1}
+            header |= {"text_wrap": True, "valign": "vcenter", "align": "left", "indent": 1}
             self._write(sheet, 0, at, column.header, self.workbook.add_format(header))
 
         styles = [None if c.style == "status" else self.style(c.style) for c in columns]
+        wrapped = [(at, c.width) for at, c in enumerate(columns) if c.style in _WRAPPED]
         number = 0
         for number, row in enumerate(rows, 1):
             if number > _MOST_ROWS:
                 raise _too_large(f"{_MOST_ROWS:,} rows")
+            # Not every spreadsheet program fits rows to their text by itself.
+            lines = max(_lines(row[at], width) for at, width in wrapped)
+            sheet.set_row(number, min(lines * _LINE + _PADDING, _TALLEST))
             for at, value in enumerate(row):
                 self._write(sheet, number, at, value, styles[at] or self.style(value))
         sheet.autofilter(0, 0, number, len(columns) - 1)
+        if columns[-1].style == "line":
+            sheet.print_area(0, 0, number, len(columns) - 2)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         return sheet
 
     def _style(self, name: str) -> Any:
         common = {"text_wrap": True, "valign": "top", "bottom": 1, "bottom_color": RULE}
-        own = {"align": "left"} | _STYLES[name]
-        return self.workbook.add_format(common | own | {"indent": int(own["align"] != "center")})
+        return self.workbook.add_format(common | {"align": "left", "indent": 1} | _STYLES[name])
 
     def _write(self, sheet: Any, row: int, column: int, value: Any, style: Any) -> None:
         if isinstance(value, Cited):
@@ -101,8 +112,7 @@ class Book:
             sheet.write_string(row, column, text, style)
 
     def _write_cited(self, sheet: Any, row: int, column: int, quotes: Cited, style: Any) -> None:
-        whole = "\n\n".join(f"{quote}  [{note}]" if note else quote for quote, note in quotes)
-        if len(whole) > LONGEST_CELL or not any(note for _, note in quotes):
+        if len(whole := str(quotes)) > LONGEST_CELL or not any(note for _, note in quotes):
             self._write(sheet, row, column, whole, style)
             return
         parts: list[Any] = []
@@ -117,6 +127,15 @@ def width_for(values: Iterable[Any], header: str, most: int) -> int:
     sizes = sorted(len(as_text(value)) for value in values) or [0]
     word = max(map(len, header.split()), default=0)
     return min(most, max(sizes[len(sizes) * 9 // 10] + 4, word + 6))
+
+
+def _lines(value: Any, width: float) -> int:
+    """An estimate that errs on the roomy side. A Chinese character is twice as wide as a digit."""
+    text = str(value)
+    if text.isascii() and len(text) <= width - 3 and "\n" not in text:
+        return 1
+    sizes = (len(line) + len(line.encode("utf-8", "replace")) for line in text.split("\n"))
+    return sum(int(size / 2 / (width - 2)) + 1 for size in sizes)
 
 
 def _fitted(text: str) -> str:

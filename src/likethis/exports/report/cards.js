@@ -14,7 +14,7 @@ function card(entry, findings, theme) {
       "header",
       {},
       make("h3", { dir: "auto" }, entry.title || entry.id),
-      make("p.about", {}, entry.title && make("bdi", {}, entry.id), own),
+      make("p.about", {}, entry.title && entry.title !== entry.id && make("bdi", {}, entry.id), own),
       strip(findings),
     ),
     findings.map((finding) => findingOf(finding, theme)),
@@ -62,6 +62,7 @@ function findingOf(finding, theme) {
 
 function passageOf([before, after, pieces, cited, score, , , isOwn, example, theme], aspect) {
   const marked = pieces.map((piece, at) => (at % 2 ? make("b", {}, piece) : paragraphs(piece)));
+  const about = aspect.themes[theme];
   const like = !isOwn && aspect.like[example - 1];
   const summary = make("summary", {}, `most like example ${example}: `, make("bdi", {}, like));
   return make(
@@ -79,7 +80,7 @@ function passageOf([before, after, pieces, cited, score, , , isOwn, example, the
       {},
       cited && make("bdi.cited", {}, cited),
       make("span", {}, isOwn ? "given as an example" : `score ${score.toFixed(2)}`),
-      aspect.themes.length > 1 && theme !== undefined && make("bdi", {}, aspect.themes[theme].name),
+      about?.keywords.length && aspect.themes.length > 1 && make("bdi", {}, `theme: ${about.name}`),
       like && make("details.like", {}, summary),
     ),
   );

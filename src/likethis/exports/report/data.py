@@ -15,7 +15,7 @@ from likethis.exports.phrases import as_text, citation, shortened
 from likethis.exports.record import inputs_of, settings_of
 from likethis.exports.results import Results
 
-_CONTEXT = 180  # Characters on each side of a passage.
+_CONTEXT = 140  # Characters on each side of a passage.
 _MOST_CHOICES = 30  # A column with more values than this gets no filter.
 _MOST_WORDINGS = 20
 _LONGEST_VALUE = 200
@@ -93,9 +93,9 @@ def _context(text: str, passage: Passage, first: int, last: int, cuts: list[int]
     start, end = max(first, passage.start - _CONTEXT), min(last, passage.end + _CONTEXT)
     before, after = text[start : passage.start], text[passage.end : end]
     if before.strip() and (start > first or start in cuts):
-        before = "… " + before.split(maxsplit=1)[-1]
+        before = "…\u00a0" + before.split(maxsplit=1)[-1]
     if after.strip() and (end < last or end in cuts):
-        after = after.rsplit(maxsplit=1)[0] + " …"
+        after = after.rsplit(maxsplit=1)[0] + "\u00a0…"
     return [before.lstrip(), after.rstrip()]
 
 

@@ -3,13 +3,12 @@
 const CARDS_AT_A_TIME = 30;
 const MOST_PRINTED = 2000;
 const UNFILTERED = { aspect: "", status: "", search: "", theme: null, wording: null };
-const view = { ...UNFILTERED, order: "found" };
+const view = { ...UNFILTERED, order: "score" };
 const columnFilters = []; // [the column's place, its menu]
 let matches = [];
 
 // Each gives a finding's rank; a document takes the highest of its findings'.
 const ORDERS = {
-  found: (finding) => ({ found: 3, unsure: 2, unreadable: 1, absent: 0 })[finding.status],
   score: (finding) => finding.score + finding.hasPassages,
   input: () => 0,
   // The chance that the status is wrong.
