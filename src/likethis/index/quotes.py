@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}(?!\d))")
 _LOWER_CASE = bytes(range(256)).lower()
 _NOT_IN_SKETCH = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))
+_SMALL_SHARE = 0.2
 _SKETCH_ERRORS = "likethis-sketch"
 
 
@@ -60,7 +61,9 @@ def locate(quote: str, shard: Shard) -> Iterator[Mark]:
     wanted = sketch_of(quote)
     likely = [n for n, own in enumerate(pairwise(bounds)) if sketches.find(wanted, *own) >= 0]
     if likely and letters_of(quote):
-        yield from _locate_exactly(quote, take(shard, np.array(likely)))
+        # A large share is searched in the shard itself, whose letters serve all quotes.
+        is_small = shard.document_words[likely].sum() < _SMALL_SHARE * shard.document_words.sum()
+        yield from _locate_exactly(quote, take(shard, np.array(likely)) if is_small else shard)
 
 
 def _sketches(shard: Shard) -> tuple[bytes, list[int]]:
@@ -70,7 +73,7 @@ def _sketches(shard: Shard) -> tuple[bytes, list[int]]:
 
 def _locate_exactly(quote: str, shard: Shard) -> Iterator[Mark]:
     wanted = letters_of(quote)
-    stream, bounds = _letters(shard)
+    stream, bounds = shard.derived("letters", lambda: _letters(shard))
     document_starts = shard.sentence_bounds[shard.document_bounds]
     at = stream.find(wanted)
     while at >= 0:

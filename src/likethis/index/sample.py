@@ -70,4 +70,5 @@ def sample_of(documents: Iterable[Document]) -> list[Document]:
 
 
 def fits_in_sample(documents: int, characters: int) -> bool:
-    return documents <= SAMPLE_DOCUMENTS and characters < SAMPLE_CHARACTERS
+    """The sample always holds one whole document, however long."""
+    return documents == 1 or (documents <= SAMPLE_DOCUMENTS and characters < SAMPLE_CHARACTERS)

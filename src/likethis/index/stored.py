@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _SHARDS, _CONTENTS, _DERIVED = "shards", "contents", "derived"
 _STORED_FIELDS = [field.name for field in fields(Shard) if field.init and field.name != "documents"]
+_all_but_text = attrgetter(*(f.name for f in fields(Document) if f.name not in ("text", "source")))
 _DIGEST_BYTES = 16
 _DONORS = 12  # How many of the last used shards are searched for documents already split.
 _WORTH_LOADING = 1 / 4  # The share of a donor's documents that must be wanted.
@@ -63,8 +65,8 @@ def stored_shard_of(documents: Sequence[Document]) -> Shard:
 
 
 def digest_of(document: Document) -> bytes:
-    """Covers all of a document that splitting and methods look at."""
-    digest = xxh3_128(repr((document.id, document.title, document.blocks)).encode())
+    """Covers all of a document but the file that it came from."""
+    digest = xxh3_128(repr(_all_but_text(document)).encode("utf-8", "surrogatepass"))
     digest.update(document.text.encode("utf-8", "surrogatepass"))
     return digest.digest()
 

@@ -1,6 +1,6 @@
 """A part: the piece of a collection that is scored in one call, and finished as a whole."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -26,7 +26,7 @@ class HeldPart:
 
     @cached_property
     def digest(self) -> str:
-        return Digest(self.documents).hex()
+        return xxh3_128(b"".join(map(digest_of, self.documents))).hexdigest()
 
     def shards(self) -> Iterator[Shard]:
         yield shard_number(self.number, self.documents, self.cached)
@@ -55,11 +55,11 @@ class FilePart:
             yield replace(document, id=self.renamed[place]) if place in self.renamed else document
 
     def shards(self) -> Iterator[Shard]:
-        digest = Digest()
+        digest = xxh3_128()
         for documents in cut(self.read()):
-            digest.add(documents)
+            digest.update(b"".join(map(digest_of, documents)))
             yield shard_of(documents)
-        if digest.hex() != self.digest:
+        if digest.hexdigest() != self.digest:
             raise changed_input(f"{self.files[0]}, or a file listed after it,")
 
 
@@ -68,19 +68,3 @@ Part = HeldPart | FilePart
 
 def changed_input(which: str) -> Error:
     return Error(f"{which} changed during the run.", hint="Run the same command again.")
-
-
-class Digest:
-    """Covers all of some documents that can show in their findings."""
-
-    def __init__(self, documents: Iterable[Document] = ()) -> None:
-        self._hash = xxh3_128()
-        self.add(documents)
-
-    def add(self, documents: Iterable[Document]) -> None:
-        for document in documents:
-            self._hash.update(digest_of(document))
-            self._hash.update(repr((document.lost, document.metadata)).encode())
-
-    def hex(self) -> str:
-        return self._hash.hexdigest()

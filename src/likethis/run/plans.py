@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from xxhash import xxh3_128
+
 from likethis.core.documents import Document
 from likethis.core.progress import track
 from likethis.core.threads import in_order
 from likethis.index.cutting import cut
 from likethis.index.sample import Sample
+from likethis.index.stored import digest_of
 from likethis.readers.sources import Reading
-from likethis.run.parts import Digest, FilePart, HeldPart, Part, changed_input
+from likethis.run.parts import FilePart, HeldPart, Part, changed_input
 from likethis.run.runners import Runner
 from likethis.run.survey import Survey, Wanted
 
@@ -150,10 +153,10 @@ def _survey_parts(
 
 
 def _survey_part(part: FilePart, wanted: Wanted, ceiling: int) -> _Report:
-    report, digest = _Report(part, Survey(Sample(ceiling))), Digest()
+    report, digest = _Report(part, Survey(Sample(ceiling))), xxh3_128()
     for document in part.read():
         report.survey.add(document, wanted)
         report.ids.append(document.id)
         report.census.add(document)
-        digest.add([document])
-    return replace(report, part=replace(part, digest=digest.hex()))
+        digest.update(digest_of(document))
+    return replace(report, part=replace(part, digest=digest.hexdigest()))

@@ -1,0 +1,166 @@
+import re
+import weakref
+from itertools import islice
+from pathlib import Path
+
+import pyarrow.parquet
+import pytest
+from samples import EXAMPLES, records
+
+from likethis import Collection, Error, Span
+from likethis.api.stream import Stream
+from likethis.core import cache
+from likethis.exports.parquet import read_table
+from likethis.index import cutting
+
+pytestmark = pytest.mark.usefixtures("small_limits")
+
+
+def read_folder(folder):
+    return read_table(pyarrow.parquet.read_table(folder))[0]
+
+
+def test_a_stream_gives_the_collections_findings_and_files(library, like, tmp_path):
+    (library / "bad.jsonl").write_text('{"id": "mix3", "text": "The id is taken."}\nno JSON\n')
+    collection, stream = Collection.read(library), Stream.read(library)
+    assert len(collection.shards) > 10 and len(collection.index.shard.documents) < 40
+    expected = collection.extract(like, words=30)
+    model = stream.learn(like)
+    assert list(stream.extract(model, words=30)) == list(expected)
+
+    names = ["out.jsonl", "out.csv", "out.parquet"]
+    assert stream.save(model, *names, words=30) == expected.counts()
+    for name in names[:2]:
+        expected.save(f"whole-{name}")
+        assert Path(name).read_bytes() == Path(f"whole-{name}").read_bytes()
+    assert stream.save(model, f"file://{tmp_path}/parts/", words=30) == expected.counts()
+    assert read_folder("parts") == read_folder("out.parquet") == list(expected)
+
+
+def test_shards_do_not_change_the_findings(library, like, monkeypatch):
+    stream = Stream.read(library)
+    model = stream.learn(like)
+    in_shards = list(stream.extract(model))
+    monkeypatch.setattr(cutting, "SHARD_CHARACTERS", 10**9)
+    assert in_shards == list(model.extract(Collection.read(library)))
+
+
+def test_examples_outside_the_sample_are_found_and_stand(library):
+    collection = Collection.read(library)
+    sampled = {document.id for document in collection.index.shard.documents}
+    first, second = [d for d in collection if d.id not in sampled][:2]
+    quote = max(second.text.split("\n\n"), key=len)
+    stream = Stream.read(library)
+    model = stream.learn([Span(first.id, 0, 60), quote.upper()])
+    highlighted = {f.document for f in stream.extract(model) for p in f.passages if p.highlighted}
+    assert highlighted == {first.id} | {d.id for d in collection if quote in d.text}
+
+
+def test_only_a_few_shards_are_in_memory_at_once(library, like, monkeypatch):
+    stream = Stream.read(library)
+    model = stream.learn(like)
+    alive, make = weakref.WeakSet(), cutting.stored_shard_of
+    monkeypatch.setattr("likethis.core.threads.cores", lambda: 2)
+    monkeypatch.setattr(cutting, "stored_shard_of", lambda d: alive.add(s := make(d)) or s)
+    assert 1 <= max(len(alive) for _ in stream.extract(model)) <= 3
+
+
+@pytest.mark.parametrize("change", [None, "text", "model", "words"])
+def test_resuming_trusts_only_shards_of_the_same_inputs_and_model(change, library, like, scored):
+    stream = Stream.read(library)
+    model, words = stream.learn(like), 30
+    begun = [finding.document for finding in islice(stream.extract(model, words=words), 100)]
+    if change == "text":
+        edited = library / "00.jsonl"
+        edited.write_text(edited.read_text().replace(" the ", " one "))
+    model = stream.learn(like["effect"]) if change == "model" else model
+    words += change == "words"
+    expected = list(model.extract(Collection.read(library), words=words))
+    scored.clear()
+    assert list(Stream.read(library).extract(model, words=words)) == expected
+    redone = set(begun) & set(scored)
+    assert {None: not redone, "text": 0 < len(redone) < 25}.get(change, redone == set(begun))
+
+
+def test_a_folder_redoes_only_what_is_damaged_and_keeps_no_stale_part(library, like, scored):
+    stream = Stream.read(library)
+    model = stream.learn(like)
+    stream.save(model, "parts/")
+    expected, part = read_folder("parts"), sorted(Path("parts").glob("part-*"))[2]
+    theirs = {finding.document for finding in read_folder(part)}
+    part.write_bytes(part.read_bytes()[:-20])
+    Path("parts/_notes.txt").write_text("Mine.")
+    scored.clear()
+    stream.save(model, "parts/")
+    assert set(scored) == theirs and read_folder("parts") == expected
+
+    stream.save(model, "parts/", words=5)
+    assert read_folder("parts") == list(stream.extract(model, words=5)) != expected
+    assert sorted(path.name for path in Path("parts").glob("_*")) == ["_SUCCESS", "_notes.txt"]
+
+
+@pytest.mark.parametrize(
+    ("signal", "stage"),
+    [
+        ("SIGINT", "likethis.run.survey Survey.add 50"),
+        ("SIGKILL", "likethis.core.cache _checksum 30"),
+        ("SIGINT", "likethis.run.learning learn_aspect 2"),
+        ("SIGINT", "likethis.run.learning Learned.find 9"),
+        ("SIGKILL", "likethis.run.learning Learned.find 9"),
+        ("SIGKILL", "os fsync 1"),
+    ],
+)
+def test_an_interrupted_run_loses_nothing(signal, stage, library, like, small_command):
+    Path("out.jsonl").write_text("earlier")
+    stopped = small_command(library, "-o", "out.jsonl", signal=[signal, *stage.split()])
+    assert stopped.returncode == {"SIGINT": 130, "SIGKILL": -9}[signal]
+    assert Path("out.jsonl").read_text() == "earlier"
+    assert signal == "SIGKILL" or not list(Path().glob(".*draft*"))
+
+    resumed = small_command(library, "-o", "out.jsonl")
+    expected = [finding.to_record() for finding in Collection.read(library).extract(like)]
+    assert records(Path("out.jsonl").read_text()) == expected
+    if "find" in stage or "fsync" in stage:
+        assert int(re.search(r"had finished (\d+) of", resumed.stderr)[1]) >= 1
+    assert not cache.recent_keys("unfinished")
+
+
+def test_a_large_run_also_writes_what_needs_all_findings(library, like, small_command):
+    (library / "bad.jsonl").write_text("no JSON\n")
+    done = small_command(library, "-o", "out.md", "--format", "jsonl")
+    assert done.returncode == 3 and "103 documents, 1 not read in full" in done.stderr
+    assert records(done.stdout) == [f.to_record() for f in Collection.read(library).extract(like)]
+    assert "mix89" in Path("out.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("outputs", "cause"),
+    [
+        (["out.xlsx"], "shard by shard"),
+        (["parts/", "out.jsonl"], "together"),
+        (["library/"], "overlaps"),
+        (["library/00.jsonl"], "library/00.jsonl"),
+    ],
+)
+def test_wrong_outputs_are_refused(outputs, cause, library, patents, like):
+    with pytest.raises(Error, match=cause):
+        Stream.read(library).save(patents.learn(like), *outputs)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["-o", "./library/../library/00.jsonl"], "00.jsonl"),
+        (["-o", "library/parts/"], "overlaps"),
+        (["--save-model", "mine.txt"], "mine.txt"),
+        (["--save-model", "out.jsonl", "-o", "out.jsonl"], "both"),
+        (["--unlike", "missing.txt"], "missing.txt"),
+    ],
+)
+def test_the_command_refuses_before_it_reads(arguments, cause, library, command):
+    Path("mine.txt").write_bytes((EXAMPLES / "problem.txt").read_bytes())
+    before = {path: path.read_bytes() for path in [Path("mine.txt"), *library.iterdir()]}
+    done = command("extract", library, "--like", "mine.txt", *arguments)
+    assert done.returncode in (1, 2) and cause in done.stderr
+    assert {path: path.read_bytes() for path in [Path("mine.txt"), *library.iterdir()]} == before
+    assert not cache.recent_keys("shards")
