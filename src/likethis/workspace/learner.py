@@ -1,0 +1,78 @@
+"""Keep suggestions in step with decisions, learning again only the aspects that changed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from likethis.core.errors import Error
+from likethis.core.examples import Lesson, Mark
+from likethis.index.marks import pin
+from likethis.index.sample import Index
+from likethis.methods import make_method
+from likethis.run.learning import Learned, learn
+from likethis.workspace.decisions import Decision, lesson_of
+from likethis.workspace.state import State
+from likethis.workspace.suggestions import Places, Suggestions
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """All that follows from one state. An aspect that could not be learned has a problem."""
+
+    state: State
+    places: Places
+    index: Callable[[], Index]
+    suggestions: dict[str, Suggestions]
+    problems: dict[str, Error]
+
+
+class Learner:
+    """Of one set of documents. Nothing is learned until there is a highlight."""
+
+    def __init__(self, places: Places, index: Callable[[], Index]) -> None:
+        self._places = places
+        self._index = index
+        self._fits: dict[str, tuple[list[Decision], Learned]] = {}
+        self._last: Outlook | None = None
+
+    def outlook(self, state: State) -> Outlook:
+        if self._last and self._last.state.revision == state.revision and not self._last.problems:
+            return self._last
+        fits, problems = {}, {}
+        for aspect in filter(state.is_taught, state.by_aspect):
+            try:
+                fits[aspect] = state.of(aspect), self._learned(aspect, state.of(aspect))
+            except Error as error:
+                problems[aspect] = error
+        self._fits = fits
+        suggestions = self._suggest([learned for _, learned in fits.values()])
+        self._last = Outlook(state, self._places, self._index, suggestions, problems)
+        return self._last
+
+    def rehearse(self) -> None:
+        """Learn from any sentence and forget it: what methods derive from a shard is then ready."""
+        for shard in self._places.shards[:1]:
+            if shard.n_sentences:
+                sentence = int(shard.words.argmax())
+                start, end = int(shard.start[sentence]), int(shard.end[sentence])
+                mark = Mark(shard.documents[shard.document[sentence]], start, end)
+                self._suggest([self._learn("", Lesson([mark]))])
+
+    def _learned(self, aspect: str, decisions: list[Decision]) -> Learned:
+        if aspect in self._fits and self._fits[aspect][0] == decisions:
+            return self._fits[aspect][1]
+        return self._learn(aspect, lesson_of(decisions, self._places.document))
+
+    def _learn(self, aspect: str, lesson: Lesson) -> Learned:
+        pinned = pin({aspect: lesson}, self._places.shards)
+        return learn(self._index(), pinned, make_method("default"))
+
+    def _suggest(self, each: list[Learned]) -> dict[str, Suggestions]:
+        """Aspects compete for sentences, so a change to one can move the others."""
+        if not each:
+            return {}
+        together = replace(each[0], aspects=[learned.aspects[0] for learned in each])
+        by_shard = [together.log_odds(shard) for shard in self._places.shards]
+        return {
+            aspect.name: Suggestions(aspect, self._places, log_odds)
+            for aspect, *log_odds in zip(together.aspects, *by_shard, strict=True)
+        }
