@@ -1,0 +1,33 @@
+"""The sizes past which input is refused. Each is well above what real files need."""
+
+from likethis.core.errors import UnreadableDocument
+
+LARGEST_FILE = 1_000_000_000  # Bytes of a file that is read whole. Streamed files have no limit.
+LARGEST_TEXT = 200_000_000  # Bytes of one text, line, record or part of a Word file.
+MOST_PACKING = 200  # Unpacked size over packed size, once the first is past UNPACKED_FREELY.
+UNPACKED_FREELY = 100_000_000
+MOST_PAGES = 10_000
+MOST_CELLS = 100_000_000  # Of a sheet, empty ones included.
+DEEPEST_XML = 256  # libxml2's own limit.
+DEEPEST_HTML = 5_000
+DEEPEST_JSON = 200
+DEEPEST_ARCHIVE = 3
+SILENT_SECONDS = 120  # How long a parser may take over one page or document.
+
+
+def past_limit(name: str, limit: str, hint: str = "Split it.") -> UnreadableDocument:
+    return UnreadableDocument(f"{name} is past the limit on {limit}.", hint)
+
+
+def check_size(name: str, size: int, most: int) -> None:
+    if size > most:
+        raise past_limit(name, f"size ({most // 1_000_000:,} MB)")
+
+
+def check_unpacked(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(UNPACKED_FREELY, MOST_PACKING * packed):
+        raise past_limit(
+            name,
+            f"unpacked size ({MOST_PACKING} times its own)",
+            "If you trust it, unpack it or save it anew.",
+        )

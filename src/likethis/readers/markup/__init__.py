@@ -1,0 +1,1 @@
+"""XML and HTML: patents, articles and web pages."""

@@ -1,0 +1,1 @@
+"""PDF: from characters on pages to paragraphs in reading order, and back."""

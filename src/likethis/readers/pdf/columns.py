@@ -1,0 +1,126 @@
+"""Put a page's lines in reading order: down each column, and across each row of a table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from likethis.readers.pdf.lines import Line
+
+_PROSE = 9  # A line of prose is at least this many times as wide as it is high.
+_MOST_GUTTERS = 12  # Candidates that are tried.
+_DEEPEST = 6
+
+
+def columns_of(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
+    """Stretches of lines that run straight down, in the order in which they are read."""
+    gutter = _gutter(lines) if depth < _DEEPEST else None
+    if gutter is None:
+        if lines:
+            yield _downwards(lines)
+        return
+    across = _across(lines, gutter)
+    ordered = sorted(lines, key=lambda line: line.top + line.bottom)
+    plain: list[Line] = []
+    for is_across, group in groupby(ordered, key=lambda line: id(line) in across):
+        band = sorted(group, key=lambda line: line.parts[0])
+        left = [line for line in band if line.left < gutter]
+        right = [line for line in band if line.left >= gutter]
+        if is_across or not (any(map(_is_prose, left)) and right):
+            plain += band
+            continue
+        if plain:
+            yield _downwards(plain)
+            plain = []
+        yield from columns_of(left, depth + 1)
+        yield from columns_of(right, depth + 1)
+    if plain:
+        yield _downwards(plain)
+
+
+def _is_prose(line: Line) -> bool:
+    return line.right - line.left > _PROSE * (line.bottom - line.top)
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """A place with prose side by side, which the fewest lines cross."""
+    prose = [(n.left, n.right, n.top, n.bottom) for n in lines if _is_prose(n)]
+    if len(prose) < 4:
+        return None
+    left, right, top, bottom = np.array(prose).T
+    edges = Counter((left[left > right.min()] // 4).tolist())
+    best: tuple[int, float] | None = None
+    for edge, _ in edges.most_common(_MOST_GUTTERS):
+        place = 4 * edge - 2
+        before, after = right <= place + 2, left >= place
+        if not before.any():
+            continue
+        beside = after & (bottom > top[before].min()) & (top < bottom[before].max())
+        if before.sum() >= 2 and beside.any() and before.sum() + beside.sum() >= 4:
+            candidate = (int((~before & ~after).sum()), place)
+            best = min(best or candidate, candidate)
+    return best[1] if best else None
+
+
+def _across(lines: list[Line], gutter: float) -> set[int]:
+    """The lines that span the gutter, alone or as the cells of one row."""
+    rows = [list(row) for _, row in groupby(lines, key=lambda line: line.row)]
+    across: set[int] = set()
+    straddling = []
+    for row in rows:
+        if any(line.left < gutter - line.size and line.right > gutter + line.size for line in row):
+            across.update(map(id, row))
+        elif row[0].left < gutter <= row[-1].left:
+            straddling.append(row)
+    # Some programs write both columns row by row; then a shared row says nothing.
+    shared = sum(_is_prose(n) and n.left >= gutter for row in straddling for n in row)
+    if 2 * shared < sum(_is_prose(line) and line.left >= gutter for line in lines):
+        across.update(id(line) for row in straddling if len(row) > 2 for line in row)
+    return across
+
+
+def _downwards(lines: list[Line]) -> list[Line]:
+    """Lines that the file has one below the other stay together, as in a table's cell."""
+    runs: list[list[Line]] = []
+    for line in _joined(sorted(lines, key=lambda line: line.parts[0])):
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and 0 < line.bottom - last.bottom < 1.7 * (last.bottom - last.top)
+            and line.left < last.right
+            and line.right > last.left
+        ):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    runs.sort(key=lambda run: run[0].middle)
+    levels: list[list[list[Line]]] = []
+    for run in runs:
+        if levels and _level(levels[-1][0][0], run[0]):
+            levels[-1].append(run)
+        else:
+            levels.append([run])
+    ordered = (run for level in levels for run in sorted(level, key=lambda run: run[0].left))
+    return _joined([line for run in ordered for line in run])
+
+
+def _level(one: Line, other: Line) -> bool:
+    apart = abs(one.top + one.bottom - other.top - other.bottom)
+    return apart < min(one.bottom - one.top, other.bottom - other.top)
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Neighbours in one row become one line."""
+    joined: list[Line] = []
+    for line in lines:
+        last = joined[-1] if joined else None
+        if not last or not (last.row == line.row or (line.left > last.left and _level(last, line))):
+            joined.append(line)
+            continue
+        if len(line.text) > len(last.text):
+            last.top, last.bottom, last.bold = line.top, line.bottom, line.bold
+        last.text += " " + line.text
+        last.parts += line.parts
+        last.left, last.right = min(last.left, line.left), max(last.right, line.right)
+    return joined

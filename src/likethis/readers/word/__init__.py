@@ -1,0 +1,1 @@
+"""Word documents: the accepted text, traceable to its runs."""
