@@ -3,9 +3,22 @@
 import colorsys
 
 # Each name holds up to this hue, in degrees.
-_HUES = {15: "red", 42: "orange", 72: "yellow", 165: "green", 255: "blue", 290: "purple", 345: "pink"}
+_HUES = {
+    15: "red",
+    42: "orange",
+    72: "yellow",
+    165: "green",
+    255: "blue",
+    290: "purple",
+    345: "pink",
+}
 COLOURS = frozenset([*_HUES.values(), "grey"])
-_WORD_COLOURS = {"cyan": "turquoise", "magenta": "pink", "lightgray": "grey", "darkgray": "dark grey"}
+_WORD_COLOURS = {
+    "cyan": "turquoise",
+    "magenta": "pink",
+    "lightgray": "grey",
+    "darkgray": "dark grey",
+}
 
 
 def colour_name(red: float, green: float, blue: float) -> str:

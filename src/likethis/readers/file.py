@@ -34,8 +34,14 @@ class File:
     depth: int = 0
 
     @classmethod
+    def named(
+        cls, name: str, size: int, opener: Callable[[], IO[bytes]], options: ReadOptions
+    ) -> Self:
+        return cls(name, suffix_of(name), size, opener, options, name)
+
+    @classmethod
     def at(cls, path: Path, name: str, options: ReadOptions) -> Self:
-        return cls(name, suffix_of(name), path.stat().st_size, lambda: path.open("rb"), options, name)
+        return cls.named(name, path.stat().st_size, lambda: path.open("rb"), options)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:

@@ -1,45 +1,83 @@
-"""JSON Lines: a document a line."""
+"""JSON Lines, streamed, and JSON arrays."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
-from likethis.core.documents import Block, Document, Span
-from likethis.readers.decoding import decode
-from likethis.readers.options import ReadOptions
+import orjson
 
-_OWN_KEYS = ("id", "title", "text", "spans", "complete", "blocks", "lost")
+from likethis.core.documents import Document
+from likethis.core.errors import UnreadableDocument
+from likethis.readers import limits
+from likethis.readers.decoding import Decoder
+from likethis.readers.file import File
+from likethis.readers.tables.records import BadRecord, documents_in_records, to_record
+
+__all__ = ["read_json", "to_record"]
+
+_TOO_DEEP = f"is past the limit on nesting ({limits.DEEPEST_JSON} levels)"
 
 
-def read_jsonl(content: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
-    for number, line in enumerate(decode(content, name).split("\n"), 1):
-        if line.strip():
+def read_json(file: File) -> Iterator[Document]:
+    decoder = Decoder(file)
+    first = list(islice(filter(None, map(bytes.strip, decoder.stored_lines())), 2))
+    opens_more = bool(first) and (first[0] == b"{" or first[0].startswith((b"[{", b"[ ", b'["')))
+    if file.suffix == ".json":
+        is_lines = len(first) == 2 and first[0].endswith(b"}") and first[1].startswith(b"{")
+    else:
+        is_lines = not opens_more and first[:1] != [b"["]
+    if is_lines and not opens_more:
+        yield from documents_in_records(_lines(decoder), file, "line")
+    else:
+        yield from documents_in_records(enumerate(_array(decoder, file), 1), file, "record")
+
+
+def _lines(decoder: Decoder) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(decoder.stored_lines(), 1):
+        if not line.isspace() and line != b"\x1a":
             try:
-                yield _document(json.loads(line), f"{name}:{number}", options)
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                lost = f"{name}, line {number} is not a document: {error}. Mend or remove the line."
-                yield Document(f"{name}:{number}", "", lost=lost)
+                yield number, _parsed(line, decoder.decoded)
+            except json.JSONDecodeError as error:
+                yield number, BadRecord(f"is not JSON: {_fault(error)}")
+            except RecursionError:
+                yield number, BadRecord(_TOO_DEEP)
 
 
-def _document(record: dict[str, Any], place: str, options: ReadOptions) -> Document:
-    id_ = str(record.get("id", place))
-    return Document(
-        id_,
-        record[options.column or "text"] or "",
-        title=str(record.get("title") or ""),
-        spans=[Span(id_, s["start"], s["end"], s.get("aspect")) for s in record.get("spans", ())],
-        complete=record.get("complete", ()),
-        blocks=[Block(**block) for block in record.get("blocks", ())],
-        metadata={key: value for key, value in record.items() if key not in _OWN_KEYS},
-        lost=record.get("lost", ""),
-    )
+def _array(decoder: Decoder, file: File) -> list[Any]:
+    try:
+        value = _parsed(decoder.text().encode("utf-8", "replace"), bytes.decode)
+    except json.JSONDecodeError as error:
+        raise UnreadableDocument(
+            f"{file.name}, line {error.lineno} is not JSON: {_fault(error)}.", "Mend the line."
+        ) from error
+    except RecursionError as error:
+        raise UnreadableDocument(f"{file.name} {_TOO_DEEP}.", "Flatten it.") from error
+    if isinstance(value, dict) and "text" not in value:
+        tables = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        value = tables[0] if len(tables) == 1 else value
+    listed = value if isinstance(value, list) else [value]
+    return [{"text": record} if isinstance(record, str) else record for record in listed]
 
 
-def to_record(document: Document) -> dict[str, Any]:
-    """The line that reads back as this document."""
-    spans = [{"aspect": s.aspect, "start": s.start, "end": s.end} for s in document.spans]
-    blocks = [block._asdict() for block in document.blocks]
-    own = {"spans": spans, "complete": document.complete, "blocks": blocks, "lost": document.lost}
-    record = {"id": document.id, "title": document.title, "text": document.text}
-    others = {key: value for key, value in document.metadata.items() if key not in _OWN_KEYS}
-    return record | {key: value for key, value in own.items() if value} | others
+def _parsed(content: bytes, decode: Callable[[bytes], str]) -> Any:
+    try:
+        value = orjson.loads(content)
+    except orjson.JSONDecodeError:
+        # Python writes NaN and lone surrogates, and people type tabs; orjson takes none of them.
+        value = json.loads(decode(content), strict=False, parse_constant=lambda _: None)
+    if len(content) > 2 * limits.DEEPEST_JSON and _depth(value) > limits.DEEPEST_JSON:
+        raise RecursionError
+    return value
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [one for one in level if type(one) in (dict, list)]:
+        depth += 1
+        level = [inner for one in level for inner in (one.values() if type(one) is dict else one)]
+    return depth
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at character {error.colno}"

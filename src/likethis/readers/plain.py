@@ -1,28 +1,42 @@
-"""Plain text and Markdown."""
+"""Plain text and Markdown. The text is the file's own, so that offsets into it hold."""
 
 import re
 from collections.abc import Iterator
 
-from likethis.core.documents import Block, Document
-from likethis.readers.decoding import decode
-from likethis.readers.options import ReadOptions
+from likethis.core.documents import Document
+from likethis.readers.decoding import Decoder
+from likethis.readers.file import File
+from likethis.readers.structure import Heading, inferred_blocks, typed_headings, with_title
 
-_HEADING = re.compile(r"^#{1,6}[ \t]+(\S[^\r\n]*)", re.MULTILINE)
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_MARKDOWN = re.compile(
+    r"\A---\r?\n(?P<front>(?s:.{0,5000}?))\n---[ \t]*\r?$"
+    r"|^(?P<fence>```|~~~)(?s:.*?)(?:^(?P=fence)|\Z)"
+    r"|^ {0,3}(?P<marks>#{1,6})[ \t]+(?P<marked>\S[^\r\n]*)"
+    r"|^(?P<underlined>\w[^\r\n]{0,200})\r?\n(?P<rule>={3,}|-{3,})[ \t]*(?=\r?$)",
+    re.MULTILINE,
+)
+_STATED_TITLE = re.compile(r"^title:[ \t]*(.+)", re.MULTILINE)
 
 
-def read_text(content: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
-    yield Document(name, decode(content, name))
+def read_text(file: File) -> Iterator[Document]:
+    text = _text(file)
+    yield file.document(text, blocks=inferred_blocks(text, typed_headings(text)))
 
 
-def read_markdown(content: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
-    text = decode(content, name)
-    headings = list(_HEADING.finditer(text))
-    ends = [heading.start() for heading in headings[1:]] + [len(text)]
-    blocks = []
-    for heading, end in zip(headings, ends, strict=False):
-        label = heading[1].rstrip("# \t")
-        blocks += [
-            Block("heading", *heading.span(), label),
-            Block("section", heading.start(), end, label),
-        ]
-    yield Document(name, text, title=blocks[0].label if blocks else "", blocks=blocks)
+def read_markdown(file: File) -> Iterator[Document]:
+    text = _text(file)
+    headings, title = [], ""
+    for match in _MARKDOWN.finditer(text):
+        if label := match["marked"] or match["underlined"]:
+            level = len(match["marks"]) if match["marks"] else 1 + match["rule"].startswith("-")
+            headings.append(Heading(*match.span(), level, label.rstrip("# \t")))
+        elif stated := _STATED_TITLE.search(match["front"] or ""):
+            title = stated[1].strip(" \r\"'")
+    title = title or (headings[0].label if headings else "")
+    yield file.document(text, title=title, blocks=inferred_blocks(text, with_title(headings)))
+
+
+def _text(file: File) -> str:
+    text = Decoder(file).text()
+    return _LONE_RETURN.sub("\n", text) if "\r" in text else text

@@ -1,74 +1,209 @@
-"""Read files, folders, globs and standard input, accounting for every file."""
+"""Read files, folders, globs, tables and standard input, accounting for every file."""
 
-import glob
-import gzip
+import io
+import os
+import shutil
 import sys
-import zlib
-from collections.abc import Iterator, Sequence
+import tempfile
+import threading
+import weakref
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from likethis.core.documents import Document
-from likethis.core.errors import Error, UnreadableDocument
+from likethis.core.errors import Error, UnreadableDocument, UsageError
 from likethis.core.progress import track
-from likethis.readers.jsonl import read_jsonl
+from likethis.readers.fetching import is_isolated, read_here, read_isolated
+from likethis.readers.file import File
+from likethis.readers.formats import explained
+from likethis.readers.listing import files_of, is_url
 from likethis.readers.options import ReadOptions
-from likethis.readers.plain import read_markdown, read_text
+from likethis.readers.structure import with_sections_chosen
+from likethis.readers.tables.frames import is_table, read_table
 
-READERS = {".txt": read_text, ".md": read_markdown, ".jsonl": read_jsonl}
+_MOST_WORKERS = 8
+_AHEAD = 8  # Files a worker that may be read before their turn.
 
 
 class Reading:
     """The documents of some sources, in a fixed order and with distinct ids.
 
-    Sources are checked at once, and read as the documents are asked for. `files` are those that
-    will be read; `passed_over`, those in a folder or glob that are no documents.
+    Sources are checked at once, and read as the documents are asked for, as often as they are.
+    `files` are those that will be read, with their `sizes`; `passed_over`, those in a folder or
+    glob that are no documents.
     """
 
-    def __init__(self, sources: Sequence[Any], options: ReadOptions) -> None:
+    def __init__(
+        self,
+        sources: Sequence[Any],
+        options: ReadOptions,
+        distinct: bool = True,
+        workers: int | None = None,
+    ) -> None:
         self.options = options
-        self.files: list[str] = []
-        self.passed_over: list[str] = []
-        for source in map(str, sources):
-            if source == "-" or Path(source).is_file():
-                self.files.append(source)
+        self.sizes: dict[str, int] = {}
+        self._distinct = distinct
+        self._workers = workers or min(_cores(), _MOST_WORKERS)
+        self._inputs: list[Any] = []  # Names of files, and tables.
+        self._copies: dict[str, Path] = {}
+        seen: set[str] = set()
+        others: dict[str, str] = {}
+        for source in sources:
+            if is_table(source):
+                self._inputs.append(source)
                 continue
-            found = (
-                Path(source).rglob("*")
-                if Path(source).is_dir()
-                else glob.glob(source, recursive=True)
-            )
-            if not found:
-                raise Error(f"There is no file or folder {source}.", hint="Check the path.")
-            for path in sorted(map(Path, found)):
-                if path.is_file():
-                    known = _suffix(str(path)) in READERS and not path.name.startswith(".")
-                    (self.files if known else self.passed_over).append(str(path))
-        self.files = list(dict.fromkeys(self.files))
+            if not isinstance(source, str | os.PathLike) or source == "":
+                raise UsageError(
+                    f"{source!r:.60} is not a source.",
+                    hint="Give a file, a folder, a glob, or a pandas or Arrow table.",
+                )
+            for name, size, is_wanted in files_of(os.fspath(source)):
+                identity = name if name == "-" or is_url(name) else os.path.abspath(name)  # noqa: PTH100
+                if not is_wanted:
+                    others[identity] = name
+                elif identity not in seen:
+                    seen.add(identity)
+                    self._inputs.append(name)
+                    self.sizes[name] = size
+        self.files = list(self.sizes)
+        self.passed_over = [name for identity, name in others.items() if identity not in seen]
 
     def __iter__(self) -> Iterator[Document]:
         seen: set[str] = set()
-        for name in track(self.files, "Reading"):
-            for document in read_file(name, self.options):
-                id_, copy = document.id, 1
-                while id_ in seen:
-                    copy += 1
-                    id_ = f"{document.id} ({copy})"
-                seen.add(id_)
-                yield replace(document, id=id_, source=name)
+        chooses_sections = bool(self.options.sections or self.options.skip_sections)
+        for documents in track(self._in_order(), "Reading", len(self._inputs)):
+            for document in documents:
+                if self._distinct and (id_ := distinct_id(document.id, seen)) != document.id:
+                    spans = [replace(span, document=id_) for span in document.spans]
+                    document = replace(document, id=id_, spans=spans or ())
+                yield with_sections_chosen(document, self.options) if chooses_sections else document
+
+    def _in_order(self) -> Iterator[Iterable[Document]]:
+        """Workers read ahead; what is read here waits its turn, and so is streamed."""
+        cancelled = threading.Event()
+        pool = ThreadPoolExecutor(self._workers)
+        started = (self._start(given, pool, cancelled) for given in self._inputs)
+        waiting = deque(islice(started, _AHEAD * self._workers))
+        try:
+            while waiting:
+                first = waiting.popleft()
+                waiting.extend(islice(started, 1))
+                yield first.result() if isinstance(first, Future) else first
+        finally:
+            cancelled.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _start(
+        self, given: Any, pool: ThreadPoolExecutor, cancelled: threading.Event
+    ) -> Iterable[Document] | Future[Iterable[Document]]:
+        if not isinstance(given, str):
+            return read_table(given, self.options)
+        if is_url(given):
+            return self._remote(given, cancelled)
+        try:
+            path = self._local(given)
+            file = File.at(path, given, self.options)
+            if is_isolated(file):
+                return pool.submit(_isolated, path, file, cancelled)
+        except Exception as error:
+            return _failed(given, error)
+        return read_here(path, file)
+
+    def _local(self, name: str) -> Path:
+        """Standard input and pipes can be read only once, so they are copied."""
+        path = Path(name)
+        if name not in self._copies and (name == "-" or path.is_fifo() or path.is_char_device()):
+            copy = Path(self._folder.name, str(len(self._copies)))
+            with sys.stdin.buffer if name == "-" else path.open("rb") as stream:
+                _copy(stream, copy)
+            self._copies[name] = copy
+        if path.is_dir() and name != "-":
+            next(path.iterdir(), None)  # Raises what kept the folder from being listed.
+        return self._copies.get(name, path)
+
+    @cached_property
+    def _folder(self) -> tempfile.TemporaryDirectory[str]:
+        folder = tempfile.TemporaryDirectory(prefix="likethis-")
+        weakref.finalize(self, folder.cleanup)
+        return folder
+
+    def _remote(self, url: str, cancelled: threading.Event) -> Iterator[Document]:
+        import fsspec
+
+        try:
+            with fsspec.open(url, "rb", expand=False) as stream:
+                yield from _read_stream(stream, url, self.options, cancelled)
+        except OSError as error:
+            yield from _failed(url, error)
 
 
 def read_file(name: str, options: ReadOptions) -> Iterator[Document]:
+    """One file's documents, with the ids that it gives them. A bad file raises nothing."""
     try:
-        content = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.decompress(content)
-        by_content = read_jsonl if content.lstrip().startswith(b"{") else read_text
-        yield from READERS.get(_suffix(name), by_content)(content, name, options)
-    except (UnreadableDocument, OSError, EOFError, zlib.error) as error:
-        yield Document(name, "", lost=str(error))
+        return iter(Reading([name], options, distinct=False, workers=1))
+    except Error as error:
+        return iter(_failed(name, UnreadableDocument(error.message, error.hint)))
 
 
-def _suffix(name: str) -> str:
-    return Path(name.lower().removesuffix(".gz")).suffix
+def read_content(content: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
+    """The same for bytes that are in no file, such as an upload."""
+    for document in _read_stream(io.BytesIO(content), name, options, threading.Event()):
+        chooses_sections = options.sections or options.skip_sections
+        yield with_sections_chosen(document, options) if chooses_sections else document
+
+
+def distinct_id(id_: str, seen: set[str]) -> str:
+    """The id, or else the first free one of "id (2)", "id (3)" and so on. It is added to `seen`."""
+    if id_ in seen:
+        # Doubling and halving keep this quick when a million rows share an id.
+        taken, free = 1, 2
+        while f"{id_} ({free})" in seen:
+            taken, free = free, 2 * free
+        while free - taken > 1:
+            middle = (taken + free) // 2
+            taken, free = (middle, free) if f"{id_} ({middle})" in seen else (taken, middle)
+        id_ = f"{id_} ({free})"
+    seen.add(id_)
+    return id_
+
+
+def _read_stream(
+    stream: IO[bytes], name: str, options: ReadOptions, cancelled: threading.Event
+) -> Iterator[Document]:
+    with tempfile.TemporaryDirectory(prefix="likethis-") as folder:
+        path = Path(folder, "copy")
+        try:
+            _copy(stream, path)
+            file = File.at(path, name, options)
+            documents = (
+                _isolated(path, file, cancelled) if is_isolated(file) else read_here(path, file)
+            )
+        except Exception as error:
+            documents = _failed(name, error)
+        yield from documents
+
+
+def _isolated(path: Path, file: File, cancelled: threading.Event) -> Iterable[Document]:
+    try:
+        return read_isolated(path, file, cancelled)
+    except (OSError, UnreadableDocument) as error:
+        return _failed(file.name, error)
+
+
+def _failed(name: str, error: Exception) -> list[Document]:
+    return [Document(name, "", lost=str(explained(error, name)), source=name)]
+
+
+def _copy(stream: IO[bytes], path: Path) -> None:
+    with path.open("wb") as copy:
+        shutil.copyfileobj(stream, copy, 1 << 20)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -222,7 +222,9 @@ def _open(
 
 
 def _loss(name: str, unread: list[int], pages: int) -> str:
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(unread), lambda p: p[1] - p[0])]
+    runs = [
+        [page for _, page in run] for _, run in groupby(enumerate(unread), lambda p: p[1] - p[0])
+    ]
     listed = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     where = "" if len(unread) == pages else f" on page{'s' * (len(unread) > 1)} {listed} of {pages}"
     if scans.has_ocr():

@@ -46,7 +46,9 @@ def remove_furniture(pages: Sequence[Page]) -> None:
     for page, side, rows in edges:
         taken = 0
         for count, row in enumerate(rows, 1):
-            if _PAGE_NUMBER.fullmatch(row.text) or (len(row.text) < 130 and _STAMP.search(row.text)):
+            if _PAGE_NUMBER.fullmatch(row.text) or (
+                len(row.text) < 130 and _STAMP.search(row.text)
+            ):
                 taken = count
             elif not (row.key and repeats(side, row)):
                 break
@@ -73,7 +75,9 @@ def _edge_rows(page: Page, side: int) -> list[_Row]:
         depth = abs(first.middle - edge) / height
         text = " ".join(line.text for line in sorted(lines, key=lambda line: line.left))
         inner = groups[number + 1][0] if number + 1 < len(groups) else None
-        apart = inner is None or abs(inner.middle - first.middle) > 1.6 * min(first.size, inner.size)
+        apart = inner is None or abs(inner.middle - first.middle) > 1.6 * min(
+            first.size, inner.size
+        )
         # LaTeX sets its page numbers far from the edge.
         if depth > _EDGE and not (side == -1 and apart and depth < 0.25 and text.isdecimal()):
             break

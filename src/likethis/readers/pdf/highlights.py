@@ -105,5 +105,7 @@ def _colour(note: Any) -> str:
 def _string(note: Any, key: bytes) -> str:
     size = raw.FPDFAnnot_GetStringValue(note, key, None, 0)
     buffer = ctypes.create_string_buffer(size)
-    raw.FPDFAnnot_GetStringValue(note, key, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    raw.FPDFAnnot_GetStringValue(
+        note, key, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size
+    )
     return buffer.raw[:-2].decode("utf-16-le", "replace")

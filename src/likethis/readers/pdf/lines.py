@@ -62,7 +62,9 @@ def page_of(layer: Layer, number: int, bounds: tuple[float, float, float, float]
     left, top, right, bottom = upright(np.array([bounds], np.float32), turn)[0].tolist()
     page = Page(number, top, bottom, turn, layer.is_recognised(starts))
     first, last = upright(layer.boxes(starts), turn), upright(layer.boxes(ends - 1), turn)
-    words = np.c_[np.minimum(first, last)[:, :1], first[:, 1], np.maximum(first, last)[:, 2], first[:, 3]]
+    words = np.c_[
+        np.minimum(first, last)[:, :1], first[:, 1], np.maximum(first, last)[:, 2], first[:, 3]
+    ]
 
     kept = np.flatnonzero(~_line_numbers(text, starts, ends, words, bottom - top))
     if not len(kept):
@@ -72,7 +74,9 @@ def page_of(layer: Layer, number: int, bounds: tuple[float, float, float, float]
     drop = np.abs(words[1:, 1] + words[1:, 3] - last[:-1, 1] - last[:-1, 3]) / 2
     gap = np.maximum(words[1:, 0] - words[:-1, 2], words[:-1, 0] - words[1:, 2])
     opens_row = np.r_[True, drop > 0.55 * height]
-    opens = np.flatnonzero(opens_row | np.r_[True, (gap > _WIDE_GAP * height) | (np.diff(kept) > 1)])
+    opens = np.flatnonzero(
+        opens_row | np.r_[True, (gap > _WIDE_GAP * height) | (np.diff(kept) > 1)]
+    )
     closes = np.r_[opens[1:], len(starts)] - 1
     # Of a line's words, the one of middling height speaks for it: not a footnote mark or a symbol.
     line_of = np.repeat(np.arange(len(opens)), closes - opens + 1)
@@ -104,7 +108,9 @@ def _words(text: str) -> tuple[Ints, Ints]:
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     ink = (codes != 32) & (codes != 10) & (codes != 13) & (codes != 9) & (codes != 0xA0)
     joined = ink[:-1] & ink[1:] & (codes[:-1] != ord(SOFT_HYPHEN))
-    return np.flatnonzero(ink & ~np.r_[False, joined]), np.flatnonzero(ink & ~np.r_[joined, False]) + 1
+    return np.flatnonzero(ink & ~np.r_[False, joined]), np.flatnonzero(
+        ink & ~np.r_[joined, False]
+    ) + 1
 
 
 def _line_numbers(text: str, starts: Ints, ends: Ints, words: Boxes, height: float) -> Bools:
@@ -123,7 +129,9 @@ def _line_numbers(text: str, starts: Ints, ends: Ints, words: Boxes, height: flo
         counts, ys = np.array([values[word] for word in strip]), words[strip, 3]
         size = float(np.median(words[strip, 3] - words[strip, 1]))
         steps, drops = np.diff(counts), np.diff(ys)
-        fifths = (steps > 0) & (steps % 5 == 0) & (counts[1:] % 5 == 0) & (drops > 0.7 * size * steps)
+        fifths = (
+            (steps > 0) & (steps % 5 == 0) & (counts[1:] % 5 == 0) & (drops > 0.7 * size * steps)
+        )
         by_fives = fifths.sum() >= max(2, 0.5 * len(steps))
         by_ones = (steps == 1).sum() >= max(12, 0.7 * len(steps)) and np.ptp(ys) > 0.4 * height
         if by_fives or by_ones:

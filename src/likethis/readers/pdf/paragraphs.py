@@ -12,7 +12,9 @@ from likethis.readers.pdf.pages import SOFT_HYPHEN
 from likethis.readers.structure import heading_level
 
 _CLOSED = re.compile(r"(?:[.!?:。！？：][\"'”’)\] ]*(?:(?<=\D\.)\d{1,3})?|; ?(?:and|or)?)$")
-_ITEM = re.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]{2,4}) ?[.)] |\d+(?:\.\d+)+ [A-Z]|[-–*] ")
+_ITEM = re.compile(
+    r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]{2,4}) ?[.)] |\d+(?:\.\d+)+ [A-Z]|[-–*] "
+)
 _ALWAYS_OPENS = re.compile(r"[\[(【] ?0\d{3,4} ?[\])】]|[•●▪◦■\uf0b7\uf0a7]")
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|TABLE|Listing|Algorithm) ?[\dIVX]+(?:[.:]| [A-Z]|$)")
 _MOST_ASIDES = 150

@@ -75,7 +75,9 @@ def spell(paragraphs: Sequence[Paragraph], recognised: bool) -> Spelled:
         widths[place], done = len(edits[place]), place + 1
     kept = np.repeat(np.arange(len(text)), widths)
     moved = np.r_[0, np.cumsum(widths)][starts].tolist()
-    return Spelled("".join([*parts, text[done:]]), np.repeat(page, length)[kept], index[kept], moved)
+    return Spelled(
+        "".join([*parts, text[done:]]), np.repeat(page, length)[kept], index[kept], moved
+    )
 
 
 def _edits(text: str, recognised: bool) -> dict[int, str]:
@@ -129,7 +131,9 @@ class _Joiner:
             whole = [line.rpartition(" ")[0] for line in whole]
         words = set(" ".join(whole).lower().split())
         self._words = {word.strip(_PUNCTUATION) for word in words}
-        self._halves = {half for word in self._words if "-" in word for half in word.split("-")[:-1]}
+        self._halves = {
+            half for word in self._words if "-" in word for half in word.split("-")[:-1]
+        }
 
     def join(self, line: str, below: str) -> tuple[str, str]:
         """The line, perhaps without its hyphen, and what follows it."""
@@ -148,7 +152,10 @@ class _Joiner:
         return line if is_meant else line[:-1] + GONE, ""
 
     def _is_compound(self, head: str, tail: str) -> bool:
-        if not (head[-1].isalpha() and tail[:1].isalpha()) or head[-1].isupper() != tail[0].isupper():
+        if (
+            not (head[-1].isalpha() and tail[:1].isalpha())
+            or head[-1].isupper() != tail[0].isupper()
+        ):
             return True
         head, tail = head.lower(), tail.lower()
         if head + tail in self._words:
@@ -160,7 +167,9 @@ class _Joiner:
             return False
         if head in _FIRST_HALVES or (head.endswith("ly") and len(head) > 5 and tail.endswith("ed")):
             return True
-        return tail in self._words and len(tail) > 2 and (head in self._words or head in self._halves)
+        return (
+            tail in self._words and len(tail) > 2 and (head in self._words or head in self._halves)
+        )
 
     def _is_one_word(self, head: str, tail: str) -> bool:
         if not (head.isalpha() and tail.isalpha() and tail.islower()):

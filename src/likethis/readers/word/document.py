@@ -164,7 +164,9 @@ class WordText(Package):
                     continue
                 start = self._write(text)
                 shown = "" if colour in ("none", "white") else colour
-                self._pieces.append(_Piece(start, self._size, child, shown, is_bold or not text.strip()))
+                self._pieces.append(
+                    _Piece(start, self._size, child, shown, is_bold or not text.strip())
+                )
             elif name in ("footnoteReference", "endnoteReference"):
                 self._cited.add((name.removesuffix("Reference"), attribute(child, "id")))
             elif name == "ruby":
@@ -190,7 +192,9 @@ class WordText(Package):
 
     def _coloured(self, pieces: list[_Piece], by_colour: bool) -> Iterator[tuple[int, int, str]]:
         inked = [piece for piece in pieces if self.text[piece.start : piece.end].strip()]
-        for colour, group in groupby(inked, lambda p: p.colour if by_colour else p.colour and "any"):
+        for colour, group in groupby(
+            inked, lambda p: p.colour if by_colour else p.colour and "any"
+        ):
             if not colour:
                 continue
             first, *rest = group
@@ -232,7 +236,9 @@ class WordText(Package):
             element.set(_KEEP_SPACE, "preserve")
             rest.set(_KEEP_SPACE, "preserve")
             element.addnext(rest)
-            self._pieces.insert(number + 1, _Piece(place, piece.end, rest, piece.colour, piece.is_bold))
+            self._pieces.insert(
+                number + 1, _Piece(place, piece.end, rest, piece.colour, piece.is_bold)
+            )
             piece.end, element = place, rest
         run, before = element.getparent(), element.getprevious()
         if run is not None and before is not None and name_of(before) != "rPr":
