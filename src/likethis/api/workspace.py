@@ -19,6 +19,7 @@ from likethis.core.examples import Lesson
 from likethis.index.marks import pin
 from likethis.methods import make_method
 from likethis.readers.options import ReadOptions
+from likethis.readers.sources import read_content
 from likethis.run.learning import learn
 from likethis.selection.decisions import decisions_of
 from likethis.selection.scale import BALANCED
@@ -64,7 +65,8 @@ class _Loaded:
 class Workspace:
     """Each change is on disk when its method returns. Threads and processes may share the file.
 
-    Methods that decide return the number of their action, which `undo` takes.
+    Methods that decide return the number of their action, which `undo` takes. `options` say how
+    to read the files that it is given, and hold the passwords of its PDFs.
     """
 
     def __init__(
@@ -73,7 +75,9 @@ class Workspace:
         *,
         create: bool = False,
         encoder: str | os.PathLike[str] | None = None,
+        options: ReadOptions | None = None,
     ) -> None:
+        self.options = options or ReadOptions()
         self.path = Path(path).expanduser()
         self.database = Database(self.path, create)
         self.originals = Originals(self.database)
@@ -84,17 +88,16 @@ class Workspace:
 
     def add(self, documents: Iterable[Document]) -> Changes:
         """Add a Collection, or any documents. Those that it already has are brought up to date."""
+        files = set(documents.files if isinstance(documents, Collection) else ())
         documents = list(documents)
         with self.database.writing():
             intake = Intake(self.database)
-            intake.add(documents)
+            intake.add(documents, files)
         return intake.changes
 
-    def add_file(self, name: str, content: bytes, options: ReadOptions | None = None) -> Changes:
+    def add_file(self, name: str, content: bytes) -> Changes:
         """Add a file that is not on disk. The workspace keeps the file itself."""
-        from likethis.readers.sources import read_content
-
-        documents = list(read_content(content, name, options or ReadOptions()))
+        documents = list(read_content(content, name, self.options))
         if not any(document.text.strip() for document in documents):
             lost = next((document.lost for document in documents if document.lost), None)
             raise Error(lost or f"{name} has no text.")
@@ -117,9 +120,9 @@ class Workspace:
         """Nothing in the document is the aspect but its highlights."""
         return self._decide("“complete”", aspect, document, "complete")
 
-    def teach(self, like: Given, unlike: Given = (), options: ReadOptions | None = None) -> int:
+    def teach(self, like: Given, unlike: Given = ()) -> int:
         """Take examples in any form that `Collection.extract` takes."""
-        return self.take_lessons(gather(like, unlike, (), options or ReadOptions()))
+        return self.take_lessons(gather(like, unlike, (), self.options))
 
     def take_lessons(self, lessons: Mapping[str, Lesson]) -> int:
         """Examples from documents that are not in the workspace are kept as loose text."""
@@ -169,6 +172,10 @@ class Workspace:
     @property
     def collection(self) -> Collection:
         return self._now()[1].collection
+
+    def has_documents(self) -> bool:
+        """Loads them, and so raises if their text is damaged."""
+        return self._now()[1].documents is not None
 
     def outlook(self) -> Outlook:
         """The suggestions as they stand."""
@@ -264,6 +271,8 @@ class Workspace:
             if self._loaded.revision != state.documents_revision:
                 documents = load_documents(self.database, self.originals.path_of)
                 collection = Collection(documents, encoder=self._encoder) if documents else None
+                if collection:
+                    collection.options = self.options
                 self._loaded = _Loaded(state.documents_revision, self.path, collection)
             return state, self._loaded
 

@@ -28,6 +28,7 @@ class Database:
         self._turn = threading.RLock()
         if create and not (path.is_file() and path.stat().st_size):
             with atomic_path(path) as draft, closing(sqlite3.connect(draft)) as new:
+                draft.chmod(0o600)  # It holds the documents' text, even that of locked files.
                 new.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 _migrate(new, 0)
         if not path.is_file():
@@ -123,7 +124,7 @@ class Database:
                 raise self.damaged() from error
             raise Error(
                 f"{self.path} could not be used: {error}.",
-                hint="Check that it is still there, that you may write it, and that there is space.",
+                hint="Check that it is still there, is writable, and has room to grow.",
             ) from error
 
 

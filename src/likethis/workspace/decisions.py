@@ -145,7 +145,7 @@ class Action:
         end: int = 0,
         digest: str | None = None,
     ) -> None:
-        """A later decision wins where it overlaps another. `digest` is of the text that was seen."""
+        """The later decision wins where two overlap. `digest` is of the text that was seen."""
         number, text = self._document(document, digest)
         earlier = standing(
             self._database,
@@ -182,7 +182,8 @@ class Action:
     def retract(self, decisions: Iterable[int]) -> None:
         for number in decisions:
             self._database.run(
-                "INSERT OR IGNORE INTO retractions SELECT number, ? FROM decisions WHERE number = ?",
+                "INSERT OR IGNORE INTO retractions "
+                "SELECT number, ? FROM decisions WHERE number = ?",
                 *(self.number, number),
             )
 

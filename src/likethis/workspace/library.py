@@ -4,13 +4,15 @@ import hashlib
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from likethis.core.documents import Block, Document, Span
+from likethis.readers.sources import distinct_id
 from likethis.workspace.anchors import Version, find_again
 from likethis.workspace.database import Database, text_of
 
@@ -65,8 +67,10 @@ def files_of(database: Database) -> list[File]:
 
 
 def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
+    """Empty if the file cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 class Intake:
@@ -85,15 +89,18 @@ class Intake:
         ]
         self.changes = Changes()
 
-    def add(self, documents: Iterable[Document]) -> None:
+    def add(self, documents: Iterable[Document], whole_files: Container[str]) -> None:
+        """A document is gone from one of `whole_files` if it is not among these."""
         by_file: defaultdict[str, list[Document]] = defaultdict(list)
         for document in documents:
             by_file[document.source].append(document)
         for name, own in by_file.items():
-            if name != "-" and os.path.isfile(name) and os.access(name, os.R_OK):  # noqa: PTH113
+            if name == "-" or not os.path.isfile(name):  # noqa: PTH113
+                self._merge(self._no_file(), own)
+            elif name in whole_files:
                 self._replace(self._file_on_disk(name), own)
             else:
-                self._add_by_id(own)
+                self._merge(self._file_on_disk(name).number, own)
 
     def add_upload(self, name: str, content: bytes, documents: Sequence[Document]) -> None:
         """The file's name says nothing of where it is from, so it never replaces another."""
@@ -127,10 +134,12 @@ class Intake:
             self._vanished.remove(same[0])
         return same[0] if same else None
 
-    def _add_by_id(self, documents: Sequence[Document]) -> None:
-        """Documents from no file replace those with their ids, and leave the others."""
+    def _no_file(self) -> int:
         file = self._database.value("SELECT number FROM files WHERE name = ''")
-        file = file or self._database.run("INSERT INTO files (name, digest) VALUES ('', '')")
+        return file or self._database.run("INSERT INTO files (name, digest) VALUES ('', '')")
+
+    def _merge(self, file: int, documents: Sequence[Document]) -> None:
+        """They replace the file's documents that have their ids, and leave its others."""
         rows = {row.id: row for row in self._rows(file)}
         positions = count(len(rows))
         for document in {document.id: document for document in documents}.values():
@@ -162,9 +171,7 @@ class Intake:
         return [_Row(n, at, text_of(id_), digest, more) for n, at, id_, digest, more in rows]
 
     def _write(self, file: int, position: int, document: Document, row: _Row | None) -> None:
-        copies = (f"{document.id} ({copy})" if copy > 1 else document.id for copy in count(1))
-        id_ = next(free for free in copies if free not in self._ids)
-        self._ids.add(id_)
+        id_ = distinct_id(document.id, self._ids)
         values = position, id_, document.digest(), _details(document)
         if row is None:
             self._database.run(

@@ -38,7 +38,7 @@ class Originals:
         )
         for file in files_of(self._database):
             path = Path(self.path_of(file)) if file.number == number else None
-            if path and path.is_file() and digest_of(path) == file.digest:
+            if path and path.is_file() and digest_of(path) == file.digest != "":
                 return path.read_bytes()
         raise Error(
             f"The original of {document} has moved or changed since it was read.",

@@ -73,14 +73,11 @@ def _sentences_with(spellings: list[Bools], shard: Shard) -> tuple[Ints, Bools]:
         has[np.searchsorted(shard.sentence_bounds, tokens, side="right") - 1] = True
         return has
 
-    has_all = np.ones(shard.n_sentences, bool)
-    for step, wanted in enumerate(spellings):
-        tokens = np.flatnonzero(wanted[shard.tokens])
-        has_all &= sentences_of(tokens)
-        if step == 0:
-            row = tokens
-        else:
-            row = row[wanted[shard.tokens.take(row + step, mode="clip")]]
+    row = np.flatnonzero(spellings[0][shard.tokens])
+    has_all = sentences_of(row)
+    for step, wanted in enumerate(spellings[1:], 1):
+        has_all &= sentences_of(np.flatnonzero(wanted[shard.tokens]))
+        row = row[wanted[shard.tokens.take(row + step, mode="clip")]]
     found = np.flatnonzero(has_all)
     return found, sentences_of(row)[found]
 

@@ -20,9 +20,10 @@ class Places:
     """The documents of some shards, numbered in order."""
 
     def __init__(self, shards: Sequence[Shard]) -> None:
-        self.shards = shards
+        self.shards = shards = list(shards)
         self.bounds = bounds_of([len(shard.documents) for shard in shards])
         self.documents = [document for shard in shards for document in shard.documents]
+        self.spans = sum(len(document.spans) for document in self.documents)  # From their files.
         self._numbers = {document.id: number for number, document in enumerate(self.documents)}
 
     def __contains__(self, id_: object) -> bool:

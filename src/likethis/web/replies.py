@@ -1,0 +1,46 @@
+"""What the routes share: the workspace, and the forms of their replies."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+
+from likethis.api.workspace import Workspace
+from likethis.core.documents import Document
+from likethis.core.findings import Passage
+from likethis.workspace.decisions import Decision
+
+Record = dict[str, Any]
+_LONGEST_EXCERPT = 700
+
+
+async def _workspace(request: Request) -> Workspace:
+    workspace: Workspace = request.app.state.workspace
+    return workspace
+
+
+Opened = Annotated[Workspace, Depends(_workspace)]
+
+
+def reply(content: object, status: int = 200) -> Response:
+    # In ASCII, because half a surrogate pair has no other form.
+    return Response(
+        json.dumps(content, separators=(",", ":")), status, media_type="application/json"
+    )
+
+
+def named(document: Document) -> Record:
+    return {"id": document.id, "title": document.title}
+
+
+def excerpt(text: str) -> str:
+    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
+
+
+def passage_record(passage: Passage) -> Record:
+    return passage.to_record() | {"text": excerpt(passage.text)}
+
+
+def decision_record(decision: Decision) -> Record:
+    fields = ("number", "aspect", "document", "kind", "start", "end", "orphaned", "time")
+    return {name: getattr(decision, name) for name in fields} | {"text": excerpt(decision.text)}

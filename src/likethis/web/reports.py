@@ -1,0 +1,122 @@
+"""Routes for the queue, the themes, past decisions, the audit and exports."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from likethis.core.citations import Citer
+from likethis.core.errors import unknown_choice
+from likethis.explain.themes import Theme, themes_of
+from likethis.explain.why import Explainer
+from likethis.exports import FORMATS
+from likethis.web.document import explained
+from likethis.web.replies import Opened, Record, decision_record, named, passage_record, reply
+from likethis.workspace.queue import questions_of
+from likethis.workspace.suggestions import Places
+
+router = APIRouter()
+Offset = Annotated[int, Query(ge=0)]
+_CONTEXT = 320  # Characters on each side of a question.
+_MEMBERS = 30
+_PAGE = 60
+
+
+@router.get("/question")
+def question(
+    workspace: Opened, aspect: str, skipped: Annotated[int, Query(ge=0, le=999)] = 0
+) -> Response:
+    outlook = workspace.outlook()
+    suggestions = outlook.suggestions.get(aspect)
+    if not suggestions or not (questions := questions_of(suggestions, skipped + 1)):
+        return reply(None)
+    id_, passage = questions[skipped % len(questions)]
+    document, start, end = outlook.places.document(id_), passage.start, passage.end
+    (asked,) = explained(outlook, aspect, outlook.places.number_of(id_), (passage,))
+    return reply(
+        named(document)
+        | asked
+        | {
+            "digest": document.digest(),
+            "text": passage.text,
+            "before": _whole_words(document.text[max(start - _CONTEXT, 0) : start][::-1])[::-1],
+            "after": _whole_words(document.text[end : end + _CONTEXT]),
+        }
+    )
+
+
+@router.get("/themes")
+def themes(workspace: Opened, aspect: str) -> Response:
+    outlook = workspace.outlook()
+    if not (suggestions := outlook.suggestions.get(aspect)):
+        return reply({"themes": [], "cues": []})
+    found = themes_of(suggestions.findings(suggestions.returned()), outlook.index())
+    cues = Explainer(suggestions.aspect, outlook.index()).cue_words()
+    return reply({"themes": [_theme(theme, outlook.places) for theme in found], "cues": cues})
+
+
+@router.get("/decisions")
+def decisions(workspace: Opened, aspect: str, kind: str = "", offset: Offset = 0) -> Response:
+    """Orphans first, then the newest."""
+    own = workspace.state.by_aspect.get(aspect, [])
+    listed = [d for d in own if kind in ("", "orphaned" if d.orphaned else d.kind)]
+    listed.sort(key=lambda decision: (not decision.orphaned, -decision.number))
+    offset = max(min(offset, len(listed) - 1), 0) // _PAGE * _PAGE
+    rows = list(map(decision_record, listed[offset : offset + _PAGE]))
+    return reply({"rows": rows, "offset": offset, "size": _PAGE, "total": len(listed)})
+
+
+@router.get("/audit")
+def audit(workspace: Opened, aspect: str) -> Response:
+    if aspect not in workspace.aspects or (own := workspace.audit(aspect)) is None:
+        return reply(None)
+    passages = []
+    if own.next is not None:
+        cite = Citer(workspace.collection[own.next])
+        passages = [
+            passage_record(cite.passage(*at)) | {"aspect": aspect} for at in own.suggestions
+        ]
+    return reply(
+        {
+            "next": own.next,
+            "suggestions": passages,
+            "groups": [
+                {"size": g.size, "read": len(g.tallies)} for g in (own.suggested, own.absent)
+            ],
+            "precision": own.precision and own.precision._asdict(),
+            "missed": own.missed and own.missed._asdict(),
+        }
+    )
+
+
+@router.get("/export")
+def export(workspace: Opened, extension: str) -> Response:
+    if extension != ".model" and extension not in FORMATS:
+        raise unknown_choice("output format", extension, FORMATS)
+    with TemporaryDirectory(prefix="likethis-") as folder:
+        path = Path(folder, "findings" + extension)
+        (workspace.learn() if extension == ".model" else workspace.extract()).save(path)
+        # Never its own media type: an exported page must not run as one of this server's.
+        return Response(
+            path.read_bytes(),
+            media_type="application/octet-stream",
+            headers={"content-disposition": f'attachment; filename="{path.name}"'},
+        )
+
+
+def _whole_words(context: str) -> str:
+    return context if len(context) < _CONTEXT else (context.rpartition(" ")[0] or context) + " …"
+
+
+def _theme(theme: Theme, places: Places) -> Record:
+    return {
+        "name": theme.name,
+        "documents": theme.documents,
+        "keywords": theme.keywords,
+        "passages": len(theme.members),
+        "members": [
+            named(places.document(id_)) | passage_record(passage)
+            for id_, passage in theme.members[:_MEMBERS]
+        ],
+    }
