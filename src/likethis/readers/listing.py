@@ -29,12 +29,16 @@ def is_url(name: str) -> bool:
     return re.match(r"[a-zA-Z][\w+.:-]+://", name) is not None
 
 
-def files_of(source: str) -> Iterator[tuple[str, int, bool]]:
+def files_of(source: str, base: str = "") -> Iterator[tuple[str, int, bool]]:
     """Each file's name and size, and whether it is to be read. One named outright always is."""
     if is_url(source):
         yield from _remote_files(source)
     elif source == "-":
         yield source, 0, True
+    elif base:
+        if not os.path.lexists(path := Path(base, source)):
+            raise Error(f"There is no file {path}.", hint="Check the path.")
+        yield source, _size(path), True
     elif os.path.isdir(source):  # noqa: PTH112  Path.is_dir raises where it may not look.
         yield from _walk(Path(source), set())
     elif os.path.lexists(source):

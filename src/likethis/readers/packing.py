@@ -33,17 +33,17 @@ def packed(documents: Iterable[Document]) -> Iterator[tuple[bytes, bool]]:
     """Batches of documents, each with whether all of its documents gave text or meant to."""
     rows, size, is_sound = [], 0, True
     for one in documents:
-        spans = one.spans and [(span.start, span.end, span.aspect) for span in one.spans]
-        blocks = one.blocks and list(map(tuple, one.blocks))
+        spans = [(span.start, span.end, span.aspect) for span in one.spans] if one.spans else ()
+        blocks = [tuple(block) for block in one.blocks] if one.blocks else ()
         rows.append(
             (one.id, one.text, one.title, spans, one.complete, blocks, one.metadata, one.lost)
         )
         is_sound &= bool(one.text or not one.lost)
         if (size := size + len(one.text) + 200) > _FRAME_CHARACTERS:
-            yield marshal.dumps(rows), is_sound  # type: ignore[arg-type]
+            yield marshal.dumps(rows), is_sound
             rows, size = [], 0
     if rows:
-        yield marshal.dumps(rows), is_sound  # type: ignore[arg-type]
+        yield marshal.dumps(rows), is_sound
 
 
 def unpacked(batch: bytes, name: str) -> Iterator[Document]:

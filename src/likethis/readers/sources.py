@@ -10,6 +10,7 @@ import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -17,8 +18,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from likethis.core.documents import Document
-from likethis.core.errors import Error, UnreadableDocument, UsageError
+from likethis.core.errors import UnreadableDocument, UsageError
 from likethis.core.progress import track
+from likethis.core.threads import cores
 from likethis.readers.fetching import is_isolated, read_here, read_isolated
 from likethis.readers.file import File
 from likethis.readers.formats import explained
@@ -36,7 +38,7 @@ class Reading:
 
     Sources are checked at once, and read as the documents are asked for, as often as they are.
     `files` are those that will be read, with their `sizes`; `passed_over`, those in a folder or
-    glob that are no documents.
+    glob that are no documents. With a `base`, sources are files, and relative ones lie there.
     """
 
     def __init__(
@@ -45,11 +47,13 @@ class Reading:
         options: ReadOptions,
         distinct: bool = True,
         workers: int | None = None,
+        base: str = "",
     ) -> None:
         self.options = options
         self.sizes: dict[str, int] = {}
         self._distinct = distinct
-        self._workers = workers or min(_cores(), _MOST_WORKERS)
+        self._base = base
+        self._workers = workers or min(cores(), _MOST_WORKERS)
         self._inputs: list[Any] = []  # Names of files, and tables.
         self._copies: dict[str, Path] = {}
         seen: set[str] = set()
@@ -63,7 +67,7 @@ class Reading:
                     f"{source!r:.60} is not a source.",
                     hint="Give a file, a folder, a glob, or a pandas or Arrow table.",
                 )
-            for name, size, is_wanted in files_of(os.fspath(source)):
+            for name, size, is_wanted in files_of(os.fspath(source), base):
                 identity = name if name == "-" or is_url(name) else os.path.abspath(name)  # noqa: PTH100
                 if not is_wanted:
                     others[identity] = name
@@ -73,6 +77,15 @@ class Reading:
                     self.sizes[name] = size
         self.files = list(self.sizes)
         self.passed_over = [name for identity, name in others.items() if identity not in seen]
+
+    @property
+    def is_of_files(self) -> bool:
+        """Another process could read the same: there is no table, pipe or standard input."""
+        return all(isinstance(given, str) and not self._is_stream(given) for given in self._inputs)
+
+    def _is_stream(self, name: str) -> bool:
+        path = Path(self._base, name)
+        return name == "-" or (not self.sizes[name] and (path.is_fifo() or path.is_char_device()))
 
     def __iter__(self) -> Iterator[Document]:
         seen: set[str] = set()
@@ -117,10 +130,10 @@ class Reading:
 
     def _local(self, name: str) -> Path:
         """Standard input and pipes can be read only once, so they are copied."""
-        path = Path(name)
-        if name not in self._copies and (name == "-" or path.is_fifo() or path.is_char_device()):
+        path = Path(self._base, name)
+        if name not in self._copies and self._is_stream(name):
             copy = Path(self._folder.name, str(len(self._copies)))
-            with sys.stdin.buffer if name == "-" else path.open("rb") as stream:
+            with nullcontext(sys.stdin.buffer) if name == "-" else path.open("rb") as stream:
                 _copy(stream, copy)
             self._copies[name] = copy
         if path.is_dir() and name != "-":
@@ -143,16 +156,8 @@ class Reading:
             yield from _failed(url, error)
 
 
-def read_file(name: str, options: ReadOptions) -> Iterator[Document]:
-    """One file's documents, with the ids that it gives them. A bad file raises nothing."""
-    try:
-        return iter(Reading([name], options, distinct=False, workers=1))
-    except Error as error:
-        return iter(_failed(name, UnreadableDocument(error.message, error.hint)))
-
-
 def read_content(content: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
-    """The same for bytes that are in no file, such as an upload."""
+    """The documents in bytes that are in no file, such as an upload."""
     for document in _read_stream(io.BytesIO(content), name, options, threading.Event()):
         chooses_sections = options.sections or options.skip_sections
         yield with_sections_chosen(document, options) if chooses_sections else document
@@ -203,7 +208,3 @@ def _failed(name: str, error: Exception) -> list[Document]:
 def _copy(stream: IO[bytes], path: Path) -> None:
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy, 1 << 20)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from likethis.core.documents import Block, Document
@@ -22,12 +23,12 @@ _USUAL_HEADING = re.compile(
 _LINE_APART = re.compile(r"(?:\A|\n[^\S\n]*\n)[^\S\n]*(\S[^\n]{2,120})(?=\n)")
 _CLAIMS_LEAD = re.compile(
     r"\n[^\S\n]*((?:what (?:is|we|i) claim(?:ed)?|(?:we|i) claim|the invention claimed|claims"
-    r"|it is claimed|patentansprüche|ansprüche|revendications)\b[^\n:.]{0,70}:?)\s+(?=1 ?\.\s)",
+    r"|it is claimed|patentansprüche|ansprüche|revendications)\b[^\n:.]{0,100}:?)\s+(?=1 ?\.\s)",
     re.IGNORECASE,
 )
 _CLAIM = re.compile(r"(?:(?<=\n)|(?<=[.:] ))[^\S\n]*(\d{1,3}) ?\.\s")
 _PARAGRAPH_NUMBER = re.compile(
-    r"\n[^\S\n]*(?:[\[(【] ?(0\d{3,4}) ?[\])】]|(\d{1,3}(?:\.\d{1,2}){1,3})\.?[ \t]+(?=[A-Z(“\"]))"
+    r"\n[^\S\n]*(?:[\[(【] ?(0\d{3,4}) ?[\])】 ]|(\d{1,3}(?:\.\d{1,2}){1,3})\.?[ \t]+(?=[A-Z(“\"]))"
 )
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
@@ -175,7 +176,7 @@ def _numbered_paragraphs(text: str, headings: Iterable[int]) -> list[Block]:
     places = sorted({*numbers, *headings, len(text)})
     return [
         Block("paragraph", start, end, numbers[start])
-        for start, end in zip(places, places[1:], strict=False)
+        for start, end in pairwise(places)
         if start in numbers
     ]
 

@@ -31,18 +31,18 @@ def read_html(file: File) -> Iterator[Document]:
         if patent := patent_on_page(page, file):
             yield patent
             return
-    tree = HTMLTree.parse(page)
+    tree: Any = HTMLTree.parse(page)
     text, whole = _text(tree, main_content=True), _text(tree, main_content=False)
     if len(text) < _LEAST_MAIN * len(whole):
         text = whole
     levels = {
-        " ".join(_own_text(heading).split()): int(heading.tag[1])
+        _label(heading.text): int(heading.tag[1])
         for heading in tree.document.query_selector_all("h1, h2, h3, h4, h5, h6")
     }
     headings = [
         Heading(*line.span(), levels[label], label)
         for line in _LINE.finditer(text)
-        if (label := " ".join(line[0].split())) in levels
+        if len(line[0]) < 400 and (label := _label(line[0])) in levels and label
     ]
     yield file.document(
         text,
@@ -58,9 +58,9 @@ def _text(tree: Any, main_content: bool) -> str:
     return text.replace("\xad", "").strip()
 
 
-def _own_text(heading: Any) -> str:
+def _label(heading: str) -> str:
     """Without the links, such as "#" or "[edit]", that sites add to headings."""
-    return re.sub(r"\s*(?:[#¶§]|\[\s*edit\s*\])\s*$", "", heading.text)
+    return re.sub(r" ?(?:[#¶§]|\[ ?edit ?\])$", "", " ".join(heading.split()))
 
 
 def _check_nesting(page: str, name: str) -> None:

@@ -1,8 +1,9 @@
 """Put a page's lines in reading order: down each column, and across each row of a table."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from likethis.readers.pdf.lines import Line
 _PROSE = 9  # A line of prose is at least this many times as wide as it is high.
 _MOST_GUTTERS = 12  # Candidates that are tried.
 _DEEPEST = 6
+_PICTURE = 6  # Heights of a line.
+_MOST_LABELS = 200
+_LABEL = re.compile(r"[•●▪◦■–-]|\(?\w{1,3}[.)]")
 
 
 def columns_of(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
@@ -23,7 +27,7 @@ def columns_of(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
     across = _across(lines, gutter)
     ordered = sorted(lines, key=lambda line: line.top + line.bottom)
     plain: list[Line] = []
-    for is_across, group in groupby(ordered, key=lambda line: id(line) in across):
+    for is_across, group in _bands(ordered, across, gutter):
         band = sorted(group, key=lambda line: line.parts[0])
         left = [line for line in band if line.left < gutter]
         right = [line for line in band if line.left >= gutter]
@@ -37,6 +41,21 @@ def columns_of(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
         yield from columns_of(right, depth + 1)
     if plain:
         yield _downwards(plain)
+
+
+def _bands(
+    ordered: list[Line], across: set[int], gutter: float
+) -> Iterator[tuple[bool, list[Line]]]:
+    """Columns are cut by lines that span them, and by the blank that a wide picture leaves."""
+    for is_across, group in groupby(ordered, key=lambda line: id(line) in across):
+        lines, done = list(group), 0
+        for number, (above, below) in enumerate(pairwise(lines), 1):
+            if below.top - above.bottom > _PICTURE * (above.bottom - above.top):
+                sides = {line.left < gutter for line in lines[number:] if _is_prose(line)}
+                if len(sides) == 2:
+                    yield is_across, lines[done:number]
+                    done = number
+        yield is_across, lines[done:]
 
 
 def _is_prose(line: Line) -> bool:
@@ -58,7 +77,9 @@ def _gutter(lines: list[Line]) -> float | None:
             continue
         beside = after & (bottom > top[before].min()) & (top < bottom[before].max())
         if before.sum() >= 2 and beside.any() and before.sum() + beside.sum() >= 4:
-            candidate = (int((~before & ~after).sum()), place)
+            # A list's numbers may hang to the left of its prose.
+            middle = (2 * right[before].max() + left[after].min()) / 3
+            candidate = (int((~before & ~after).sum()), float(middle))
             best = min(best or candidate, candidate)
     return best[1] if best else None
 
@@ -74,16 +95,22 @@ def _across(lines: list[Line], gutter: float) -> set[int]:
         elif row[0].left < gutter <= row[-1].left:
             straddling.append(row)
     # Some programs write both columns row by row; then a shared row says nothing.
-    shared = sum(_is_prose(n) and n.left >= gutter for row in straddling for n in row)
-    if 2 * shared < sum(_is_prose(line) and line.left >= gutter for line in lines):
-        across.update(id(line) for row in straddling if len(row) > 2 for line in row)
+    edges = Counter(
+        round(line.left / 3)
+        for row in straddling
+        for line in row
+        if line.left >= gutter and _is_prose(line)
+    )
+    beside = sum(_is_prose(line) and line.left >= gutter for line in lines)
+    if max(edges.values(), default=0) < max(3, beside / 4):
+        across.update(id(line) for row in straddling for line in row)
     return across
 
 
 def _downwards(lines: list[Line]) -> list[Line]:
     """Lines that the file has one below the other stay together, as in a table's cell."""
     runs: list[list[Line]] = []
-    for line in _joined(sorted(lines, key=lambda line: line.parts[0])):
+    for line in _with_labels(_joined(sorted(lines, key=lambda line: line.parts[0]))):
         last = runs[-1][-1] if runs else None
         if (
             last
@@ -105,6 +132,22 @@ def _downwards(lines: list[Line]) -> list[Line]:
     return _joined([line for run in ordered for line in run])
 
 
+def _with_labels(lines: list[Line]) -> list[Line]:
+    """Join bullets and numbers to their lines, where the file has them elsewhere."""
+    labels = [line for line in lines if len(line.text) < 6 and _LABEL.fullmatch(line.text)]
+    if not labels or len(labels) > _MOST_LABELS:
+        return lines
+    before: dict[int, Line] = {}
+    others = [line for line in lines if len(line.text) >= 6]
+    for label in labels:
+        near = (line for line in others if 0 < line.left - label.right < 4 * label.size)
+        if line := next((line for line in near if _level(label, line)), None):
+            before.setdefault(id(line), label)
+    moved = set(map(id, before.values()))
+    pairs = ((before.get(id(line)), line) for line in lines if id(line) not in moved)
+    return _joined([line for pair in pairs for line in pair if line])
+
+
 def _level(one: Line, other: Line) -> bool:
     apart = abs(one.top + one.bottom - other.top - other.bottom)
     return apart < min(one.bottom - one.top, other.bottom - other.top)
@@ -118,8 +161,10 @@ def _joined(lines: list[Line]) -> list[Line]:
         if not last or not (last.row == line.row or (line.left > last.left and _level(last, line))):
             joined.append(line)
             continue
+        last.has_cells |= len(last.text) > 6 and line.left - last.right > 2.5 * line.size
         if len(line.text) > len(last.text):
-            last.top, last.bottom, last.bold = line.top, line.bottom, line.bold
+            last.top, last.bottom = line.top, line.bottom
+            last.points, last.bold = line.points, line.bold
         last.text += " " + line.text
         last.parts += line.parts
         last.left, last.right = min(last.left, line.left), max(last.right, line.right)

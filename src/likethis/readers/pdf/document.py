@@ -92,11 +92,14 @@ class PdfText:
     def headings(self) -> list[Heading]:
         starts = self._spelled.starts
         ends = [start - 2 for start in starts[1:]] + [len(self.text)]
-        return [
+        found = [
             Heading(start, end, paragraph.level, self.text[start:end])
             for paragraph, start, end in zip(self._paragraphs, starts, ends, strict=False)
             if paragraph.level
         ]
+        if len(found) > 1 and found[0].label.removeprefix("(54) ") == self.title():
+            found[0] = found[0]._replace(level=0)
+        return found
 
     def blocks(self) -> list[Block]:
         pages = self._spelled.page

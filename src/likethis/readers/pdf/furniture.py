@@ -14,7 +14,7 @@ _SAME_PLACE = 0.02
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?i:page|seite|p\.) *)?(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
-    r"(?: *(?:of|von|de|sur|/) *\d{1,4}| +\d{1,3})?[-–—\]) ]*"
+    r"(?: *(?:of|von|de|sur|/) *\d{1,4}|\.? +\d{1,3})?[-–—\]) ]*"
 )
 _STAMP = re.compile(r"\bPage:? ?\d+ of \d+|^DocuSign Envelope ID|^Downloaded from", re.IGNORECASE)
 _COUNTED_HEADING = re.compile(

@@ -38,7 +38,7 @@ def highlights_of(pdf: "PdfText") -> list[tuple[int, int, str]]:
         places, boxes = pdf.characters(page)
         centres = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2
         for number, (aspect, passage, areas) in enumerate(highlights):
-            inside = ((centres >= areas[:, :2]) & (centres <= areas[:, 2:])).all(2).any(1)
+            inside = np.all((centres >= areas[:, :2]) & (centres <= areas[:, 2:]), 2).sum(1) > 0
             covered[aspect, passage or (page, number)] += places[inside].tolist()
     found = [
         (start, end, aspect, isinstance(key, str))

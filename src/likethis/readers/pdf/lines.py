@@ -29,7 +29,9 @@ class Line:
     right: float
     top: float
     bottom: float
+    points: float
     bold: bool = False
+    has_cells: bool = False  # Its parts stand far apart, as in a table.
 
     @property
     def size(self) -> float:
@@ -89,10 +91,16 @@ def page_of(layer: Layer, number: int, bounds: tuple[float, float, float, float]
         np.maximum.reduceat(words[:, 2], opens),
         words[typical, 1],
         words[typical, 3],
+        starts[typical],
     )
     margin = _MARGIN * (right - left)
-    for start, end, row, x0, x1, y0, y1 in zip(*(c.tolist() for c in columns), strict=True):
-        line = Line(text[start:end], [(start, end)], number, row, x0, x1, y0, y1)
+    points: dict[int, float] = {}
+    for start, end, row, x0, x1, y0, y1, word in zip(*(c.tolist() for c in columns), strict=True):
+        if (box := round(20 * (y1 - y0))) not in points:
+            size = layer.points(word)
+            # Some fonts are drawn at another size than they state.
+            points[box] = size if 0.5 * size < y1 - y0 < 2 * size else y1 - y0
+        line = Line(text[start:end], [(start, end)], number, row, x0, x1, y0, y1, points[box])
         # Turned text falls into short pieces, so a long line needs no asking.
         own_turn = turn if x1 - x0 > 20 * (y1 - y0) else layer.turn(start)
         if own_turn == turn:

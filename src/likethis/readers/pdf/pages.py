@@ -62,6 +62,12 @@ class TextLayer:
         turns = math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
         return round(turns) % 4 if abs(turns - round(turns)) < 0.15 else turns % 4
 
+    def points(self, index: int) -> float:
+        """The size of the type. A box's height also depends on the font."""
+        raw.FPDFText_GetMatrix(self._raw, index, self._matrix)
+        stated: float = raw.FPDFText_GetFontSize(self._raw, index)
+        return abs(stated) * math.hypot(self._matrix.c, self._matrix.d)
+
     def usual_turn(self, indices: Ints) -> int:
         turns = Counter(map(self.turn, _sample(indices)))
         return round(turns.most_common(1)[0][0]) % 4
@@ -89,6 +95,9 @@ class ScanLayer:
 
     def turn(self, index: int) -> float:
         return self._turn
+
+    def points(self, index: int) -> float:
+        return 1
 
     def usual_turn(self, indices: Ints) -> int:
         return self._turn

@@ -23,7 +23,7 @@ _OTHER_SIZE = 0.1
 
 @dataclass(slots=True)
 class Paragraph:
-    """`size` is that of its type, over the body's. An `open` one fills its last line, unfinished."""
+    """`size` is its type's, over the body's. An `open` one fills its last line, unfinished."""
 
     lines: list[Line]
     size: float = 1
@@ -37,7 +37,7 @@ def paragraphs_of(pages: Sequence[Page]) -> list[Paragraph]:
     sizes: Counter[float] = Counter()
     for page in pages:
         for line in page.lines:
-            sizes[round(line.bottom - line.top, 1)] += len(line.text)
+            sizes[round(line.points, 1)] += len(line.text)
     body = max(sizes.most_common(1)[0][0], 1) if sizes else 1
     found: list[Paragraph] = []
     for page in pages:
@@ -47,7 +47,21 @@ def paragraphs_of(pages: Sequence[Page]) -> list[Paragraph]:
             found += _split(column, pitch, body, page.recognised)
         if page.sideways:
             found.append(Paragraph(page.sideways, size=0))
-    return list(_rejoined(found))
+    found = list(_rejoined(found))
+    for number, paragraph in enumerate(found):
+        # Labels in drawings and tables are in capitals too, but no prose follows them.
+        if paragraph.level and not any(map(_is_prose, found[number + 1 : number + 5])):
+            paragraph.level = None
+    return found
+
+
+def _is_prose(paragraph: Paragraph) -> bool:
+    line = paragraph.lines[0]
+    if line.has_cells or line.text.isupper():
+        return False
+    return bool(_CLOSED.search(line.text[-12:])) or (
+        len(paragraph.lines) > 1 and len(line.text) > 20
+    )
 
 
 def _pitch(columns: list[list[Line]]) -> float:
@@ -73,14 +87,15 @@ def _split(column: list[Line], pitch: float, body: float, recognised: bool) -> l
     paragraphs = []
     for lines in groups:
         last = lines[-1]
-        size = 1 if recognised else max(lines, key=lambda line: len(line.text)).size / body
+        size = 1 if recognised else max(lines, key=lambda line: len(line.text)).points / body
         paragraph = Paragraph(lines, size)
-        if len(lines) <= 3 and size > 0.8:
+        if len(lines) <= 3 and size > 0.8 and not last.has_cells:
             stands_out = size > 1.15 or all(line.bold for line in lines)
             text = " ".join(line.text for line in lines)
             paragraph.level = None if _CAPTION.match(text) else heading_level(text, stands_out)
         is_full = edge - last.right < 0.25 * (edge - last.left) and len(last.text) > 15
-        paragraph.open = is_full and not paragraph.level and not _CLOSED.search(last.text[-12:])
+        is_closed = paragraph.level or last.has_cells or _CLOSED.search(last.text[-12:])
+        paragraph.open = is_full and not is_closed
         paragraphs.append(paragraph)
     paragraphs[0].tops_column = paragraphs[-1].ends_column = True
     return paragraphs
@@ -95,8 +110,8 @@ def _opens(line: Line, above: Line, edge: float, pitch: float, recognised: bool)
         return True
     if above.text[-1] == SOFT_HYPHEN:
         return False
-    resized = not recognised and abs(size - own) > _OTHER_SIZE * size
-    if not lower and (resized or _ALWAYS_OPENS.match(text)):
+    resized = not recognised and abs(above.points - line.points) > _OTHER_SIZE * above.points
+    if not lower and (resized or line.has_cells or above.has_cells or _ALWAYS_OPENS.match(text)):
         return True
     letter = (line.right - line.left) / len(text)
     first_word = text.find(" ") if " " in text else 1 if text[0] > "\u2e7f" else len(text)
@@ -139,10 +154,18 @@ def _rest(paragraphs: list[Paragraph], cut: int, taken: set[int]) -> int | None:
         if number in taken or line.page > page + 2:
             return None
         is_alike = abs(other.size - first.size) <= _OTHER_SIZE * first.size
-        is_prose = len(line.text) > 25 or bool(_CLOSED.search(line.text[-12:]))
-        if is_alike and line.text[0].islower() and (is_prose or number == cut + 1):
+        is_prose = _is_prose(other)
+        if (
+            is_alike
+            and line.text[0].islower()
+            and (is_prose or len(line.text) > 25 or number == cut + 1)
+        ):
             return None if _ITEM.match(line.text) else number
-        if other.level and other.size >= 0.95:
+        if (
+            other.level
+            and other.size >= 0.95
+            and any(map(_is_prose, paragraphs[number : number + 2]))
+        ):
             return None
         if is_alike and is_prose and not _CAPTION.match(line.text):
             opens = _ALWAYS_OPENS.match(line.text) or _ITEM.match(line.text)

@@ -2,6 +2,7 @@
 
 import marshal
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -12,10 +13,11 @@ from pypdfium2 import raw
 
 from likethis.core import cache as store
 from likethis.readers.pdf.pages import ScanLayer
+from likethis.text.arrays import Bools
 
-LITTLE_TEXT = 400  # Characters. Stamps on a scan come to fewer.
+LITTLE_TEXT = 800  # Characters. Stamps, heads and captions round a scan come to fewer.
 _WHOLE_PAGE, _INSET = 0.8, 0.08  # Shares of the page that pictures cover.
-_OUTLINED_TEXT = 300  # Drawn shapes on a page without text.
+_OUTLINED_TEXT = 300  # Drawn shapes, which may be letters.
 _OCR_PIXELS = 2000  # Along the longer side.
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
@@ -31,37 +33,48 @@ def is_garbled(text: str) -> bool:
 
 
 def is_scan(page: pdfium.PdfPage, has_text: bool) -> bool:
-    """For a page with little text: does it show more? A drawing among the text does not."""
+    """For a page with little text: does it show more? A drawing or a backdrop does not."""
     width, height = page.get_size()
-    covered, shapes = 0.0, 0
-    for number in range(raw.FPDFPage_CountObjects(page)):
-        shown = raw.FPDFPage_GetObject(page, number)
+    covered, shapes, texts = 0.0, 0, []
+    for shown, outermost in _objects(page):
         kind = raw.FPDFPageObj_GetType(shown)
-        shapes += kind == raw.FPDF_PAGEOBJ_PATH
-        if kind == raw.FPDF_PAGEOBJ_IMAGE or (kind == raw.FPDF_PAGEOBJ_FORM and _has_image(shown)):
-            left, bottom, right, top = pdfium.PdfObject(shown, page=page).get_bounds()
+        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+            left, bottom, right, top = pdfium.PdfObject(outermost, page=page).get_bounds()
             covered += (right - left) * (top - bottom) / max(width * height, 1)
-    if covered > _WHOLE_PAGE or (covered > _INSET and not has_text):
+        elif kind == raw.FPDF_PAGEOBJ_TEXT and has_text:
+            texts.append(shown)
+        shapes += kind == raw.FPDF_PAGEOBJ_PATH
+    if covered < _INSET and shapes < _OUTLINED_TEXT:
+        return False
+    if covered >= _INSET and not has_text:
         return True
-    return (covered > _INSET or (shapes > _OUTLINED_TEXT and not has_text)) and _shows_lines(page)
-
-
-def _has_image(form: Any) -> bool:
-    inner = (raw.FPDFFormObj_GetObject(form, n) for n in range(raw.FPDFFormObj_CountObjects(form)))
-    return any(
-        (kind := raw.FPDFPageObj_GetType(shown)) == raw.FPDF_PAGEOBJ_IMAGE
-        or (kind == raw.FPDF_PAGEOBJ_FORM and _has_image(shown))
-        for shown in inner
-    )
-
-
-def _shows_lines(page: pdfium.PdfPage) -> bool:
-    """Print shows as thin bands in which ink and paper alternate many times."""
+    for shown in texts:
+        raw.FPDFPageObj_SetIsActive(shown, False)
     ink = _picture(page, 800, grayscale=True, no_smoothimage=True).to_numpy().squeeze() < 160
-    busy = np.count_nonzero(ink[:, 1:] != ink[:, :-1], axis=1) > 70
-    edges = np.flatnonzero(np.diff(np.r_[False, busy, False]))
-    heights = edges[1::2] - edges[::2]
-    return bool(((heights >= 3) & (heights <= 16)).sum() >= 4)
+    for shown in texts:
+        raw.FPDFPageObj_SetIsActive(shown, True)
+    return _printed_lines(ink) >= (2 if covered > _WHOLE_PAGE else 8)
+
+
+def _objects(page: pdfium.PdfPage) -> Iterator[tuple[Any, Any]]:
+    """Each object, with the one on the page itself that holds it."""
+    for number in range(raw.FPDFPage_CountObjects(page.raw)):
+        waiting = [outermost := raw.FPDFPage_GetObject(page.raw, number)]
+        while waiting:
+            yield (shown := waiting.pop()), outermost
+            inner = range(raw.FPDFFormObj_CountObjects(shown))
+            waiting += (raw.FPDFFormObj_GetObject(shown, n) for n in inner)
+
+
+def _printed_lines(ink: Bools) -> int:
+    """Print shows as thin bands where ink and paper alternate often. Strips forgive a skew."""
+    counts = []
+    for strip in np.array_split(ink[:, 1:] != ink[:, :-1], 6, axis=1):
+        busy = np.count_nonzero(strip, axis=1) > 0.2 * strip.shape[1]
+        edges = np.flatnonzero(np.diff(np.r_[False, busy, False]))
+        heights = edges[1::2] - edges[::2]
+        counts.append(int(((heights >= 3) & (heights <= 16)).sum()))
+    return sorted(counts)[-3]  # Lines run over half of the page; a flow chart's labels do not.
 
 
 def _picture(page: pdfium.PdfPage, pixels: int, **settings: bool) -> pdfium.PdfBitmap:

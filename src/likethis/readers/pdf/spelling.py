@@ -22,7 +22,7 @@ _ENDINGS = re.compile(
 _FIRST_HALVES = frozenset("self non well cross so third high low long short real half".split())
 _NO_FIRST_HALVES = frozenset(
     "a an in on at to be as or for per pro con com de re pre dis sub out over under with there "
-    "where here any some how inter".split()
+    "where here any some how inter further".split()
 )
 _ODD = re.compile("[\x01-\x09\x0b-\x1f\xa0\xad\ufb00-\ufb06\ufffe\uffff\u200b\ufeff]")
 _LOOSE_SPACE = re.compile(r" (?:(?=[,.;:)\]?!])|(?<=[(\[] )|(?=[-/] \w)|(?<=\w [-/] ))")
@@ -33,7 +33,7 @@ _LIGATURE_WORDS = {
     for ligature, words in {
         "ffi": "di_cul|e_cien|su_c|o_c[ei]|tra_c|a_ni|e_cac",
         "ff": "di_er|e_ect|e_ort|a_ect|o_er|bu_er|su_er|o_set",
-        "fi": r"speci_|de_n|signi_|identi_|classi_|modi_|con_[gdr]|bene_|\b_(?:rst|gur|eld|nal|nd)",
+        "fi": r"speci_|scienti_|de_n|signi_|identi_|classi_|modi_|con_[gdr]|bene_|\b_(?:rst|gur|eld|nal|nd)",
         "fl": r"in_uen|re_ect|con_ict|work_ow|\b_(?:ow|exib|uid|oat)",
     }.items()
 }
@@ -105,14 +105,16 @@ def _hidden_ligatures(text: str) -> dict[int, str]:
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     places = [match.start() for match in _STRAY.finditer(text)]
     inside = {text[place] for place in places if text[place - 1 : place].isalpha()}
+    known: dict[int, str] = {}
     for place in places:
         if text[place] in inside or not text[place].isprintable():
             around = f"{text[max(place - 7, 0) : place]}_{text[place + 1 : place + 6]}".lower()
-            votes[text[place]].update(
-                ligature for ligature, words in _LIGATURE_WORDS.items() if words.search(around)
-            )
-    meant = {sign: counts.most_common(1)[0][0] for sign, counts in votes.items() if counts}
-    return {place: meant[text[place]] for place in places if text[place] in meant}
+            for ligature, words in _LIGATURE_WORDS.items():
+                if words.search(around):
+                    known[place] = ligature
+                    votes[text[place]][ligature] += 1
+    usual = {sign: counts.most_common(1)[0][0] for sign, counts in votes.items()}
+    return {place: usual[text[place]] for place in places if text[place] in usual} | known
 
 
 class _Joiner:
@@ -172,6 +174,7 @@ class _Joiner:
         )
 
     def _is_one_word(self, head: str, tail: str) -> bool:
+        head, tail = head.rpartition("/")[2], tail.partition("/")[0]
         if not (head.isalpha() and tail.isalpha() and tail.islower()):
             return False
         known = (head in self._words) + (tail in self._words)
@@ -179,7 +182,7 @@ class _Joiner:
             return known < 2 or len(head + tail) > 6
         if tail in self._words or len(head) < 2:
             return False
-        return not known or bool(_ENDINGS.fullmatch(tail))
+        return bool(_ENDINGS.fullmatch(tail)) or not (known or head.endswith(("s", "e", "ing")))
 
 
 def _is_unspaced(character: str) -> bool:

@@ -22,7 +22,7 @@ def documents_in_records(
 ) -> Iterator[Document]:
     """Each record comes with its number, which counts `unit`s, and may be a BadRecord.
 
-    A table's text is tidied as a cell's is. Other text never changes, since offsets may count on it.
+    A table's text is tidied as a cell's is. Other text never changes: offsets may count on it.
     """
     rest = iter(records)
     sample = list(islice(rest, 1))

@@ -181,7 +181,8 @@ class WordText(Package):
             for comment in self._children("comments", "comment")
             if attribute(comment, "author") == "likethis"
         }
-        found, named = [], set()
+        found: list[tuple[int, int, str]] = []
+        named: set[int] = set()
         for id_, aspect in aspects.items():
             if aspect and len(ends := self._comments.get(id_, [])) == 2:
                 inside = self._pieces[self._after(ends[0]) : self._after(ends[1])]
