@@ -27,7 +27,7 @@ class Ranker:
             return np.empty(0)
         encoder = _required(encoder_named(self.encoder))
         vectors = shard.derived(
-            ("embeddings", self.encoder),
+            ("embeddings", encoder.fingerprint),
             lambda: encoder.embed([shard.text(n) for n in range(shard.n_sentences)]),
         )
         # A matrix product would round a row differently in another shard.

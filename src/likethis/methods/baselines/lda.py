@@ -29,7 +29,9 @@ def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:
 
         model = LatentDirichletAllocation(
             settings.topics, max_iter=settings.iterations, random_state=settings.seed
-        ).fit(evidence.counts().copy())
+        )
+        with np.errstate(invalid="ignore"):  # Its perplexity, which is unused, of no words.
+            model.fit(evidence.counts().copy())
         return distribution(np.ascontiguousarray(model.components_.T))
 
     return evidence.ranker(evidence.model(evidence.once("lda", learn)))
