@@ -112,7 +112,7 @@ class _Sheets:
             for theme in themes
         ]
         sheet = self._book.table("Themes", columns, rows)
-        bars = {"type": "data_bar", "bar_color": "#a9c8e8", "bar_solid": True}
+        bars = {"type": "data_bar", "bar_color": "#8db7e2"}
         sheet.conditional_format(1, 2, len(rows) + 1, 2, bars | {"min_type": "num", "min_value": 0})
 
     def wordings(self) -> None:

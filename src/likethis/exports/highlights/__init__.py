@@ -16,7 +16,7 @@ from likethis.core.progress import track
 from likethis.exports.checks import FOLDER_MARK, check_highlight_folder
 from likethis.exports.colours import colour_of
 from likethis.exports.highlights.marks import Highlight
-from likethis.exports.phrases import counted, one_line
+from likethis.exports.phrases import counted, one_line, storable
 from likethis.exports.results import Results
 
 # Each module has copy_of(content, document, highlights, passwords) -> bytes.
@@ -27,34 +27,52 @@ log = logging.getLogger(__name__)
 
 
 def write_folder(results: Results, folder: Path) -> list[Path]:
+    """A file that fails does not stop the others; it is reported at the end."""
     check_highlight_folder(folder, results.inputs)
-    written = []
-    for name, content in _copies(results):
+    written: list[Path] = []
+    failures: list[str] = []
+    for name, content in _copies(results, failures):
         path = folder / name
         try:
+            if content is None:
+                path.unlink(missing_ok=True)  # An earlier run's copy would pass for this one's.
+                continue
             path.parent.mkdir(parents=True, exist_ok=True)
             (folder / FOLDER_MARK).write_text(_NOTE, "utf-8")
         except OSError as error:
             raise Error(
-                f"{path.parent} cannot be written: {error.strerror}.", hint="Name another folder."
+                f"{path} cannot be written: {error.strerror}.", hint="Name another folder."
             ) from error
         with atomic_path(path) as draft:
             draft.write_bytes(content)
         written.append(path)
+    if failures:
+        raise Error(
+            f"{counted(len(written), 'file')} highlighted in {folder}, and {len(failures):,} not.",
+            hint="\n".join(failures),
+        )
     return written
 
 
 def write(results: Results, file: BinaryIO) -> None:
+    failures: list[str] = []
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(FOLDER_MARK), _NOTE)
-        for name, content in _copies(results):
-            archive.writestr(zipfile.ZipInfo(name.as_posix()), content)
+        for name, content in _copies(results, failures):
+            if content is not None:
+                archive.writestr(zipfile.ZipInfo(storable(name.as_posix())), content)
+        if failures:
+            log.warning("Not highlighted: %s", "\n".join(failures))
+            archive.writestr(zipfile.ZipInfo("NOT HIGHLIGHTED.txt"), storable("\n".join(failures)))
 
 
-def _copies(results: Results) -> Iterator[tuple[Path, bytes]]:
-    """Each under its path from the originals' common folder, so that namesakes stay apart."""
+def _copies(results: Results, failures: list[str]) -> Iterator[tuple[Path, bytes | None]]:
+    """Each under its path from the originals' common folder, so that namesakes stay apart.
+
+    An original without passages has None.
+    """
     originals = [
-        (document, findings, Path(os.path.abspath(document.source)))  # noqa: PTH100 Links keep their names.
+        (document, findings, Path(os.path.normpath(Path(document.source).absolute())))
         for document, findings in results.by_document
         if Path(document.source).suffix.lower() in _MODULES
     ]
@@ -64,15 +82,17 @@ def _copies(results: Results) -> Iterator[tuple[Path, bytes]]:
             hint="An .html report shows the passages of any document in their context.",
         )
     root = os.path.commonpath([path.parent for _, _, path in originals])
-    wanted = [entry for entry in originals if any(finding.passages for finding in entry[1])]
-    for document, findings, path in track(wanted, "Highlighting"):
+    passwords, bare = results.collection.options.passwords, 0
+    for document, findings, path in track(originals, "Highlighting"):
+        has_passages = any(finding.passages for finding in findings)
+        bare += not has_passages
         try:
-            content = _copy(document, findings, path, results.collection.options.passwords)
+            content = _copy(document, findings, path, passwords) if has_passages else None
         except (Error, OSError) as error:
-            log.warning("%s was not highlighted: %s", document.source, error)
+            failures.append(f"{document.source}: {getattr(error, 'strerror', None) or error}")
         else:
             yield path.relative_to(root), content
-    if bare := len(originals) - len(wanted):
+    if bare:
         log.info("No copy is made of %s without passages.", counted(bare, "file"))
     if others := len(results.by_document) - len(originals):
         log.info("No copy is made of %s from other kinds of file.", counted(others, "document"))

@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import zlib
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -20,7 +21,9 @@ def copy_of(
 ) -> bytes:
     with PDFIUM, PdfText(content, document.source, passwords) as pdf:
         check_unchanged(pdf.text, document)
-        for number, highlight in enumerate(highlights, 1):
+        for highlight in highlights:
+            # Not counted from 1, since the file may hold an earlier run's highlights.
+            number = zlib.crc32(f"{highlight.aspect} {highlight.start} {highlight.end}".encode())
             boxes = pdf.boxes(highlight.start, highlight.end)
             for page, lines in groupby(boxes, key=lambda box: box.page):
                 name = f"{AUTHOR}-{number}-{page}"

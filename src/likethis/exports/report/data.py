@@ -75,16 +75,17 @@ def _aspect(results: Results, number: int) -> dict[str, Any]:
 
 
 def _finding(results: Results, document: Document, finding: Finding) -> list[Any]:
-    """Status, score, reason, and passages; those of an absent aspect are its nearest miss."""
-    passages = finding.passages or ((finding.nearest,) if finding.nearest else ())
+    """Status, score, reason, and passages; that of an absent aspect is its nearest miss."""
+    passages, miss = finding.passages, finding.nearest
+    shown = [["", "", [miss.text], citation(miss), miss.score]] if miss else []
     # Context stops at a heading, and halfway to the next passage, so that none is shown twice.
-    walls = [0, *((a.end + b.start) // 2 for a, b in pairwise(passages)), len(document.text)]
-    headings = [block for block in document.blocks if block.kind == "heading"]
-    shown = []
-    for passage, (first, last) in zip(passages, pairwise(walls), strict=False):
+    cuts = [(earlier.end + later.start) // 2 for earlier, later in pairwise(passages)]
+    walls = pairwise([0, *cuts, len(document.text)])
+    headings = [block for block in document.blocks if block.kind == "heading"] if passages else []
+    for passage, (first, last) in zip(passages, walls, strict=False):
         first = max([first, *(block.end for block in headings if block.end <= passage.start)])
         last = min([last, *(block.start for block in headings if block.start >= passage.end)])
-        context = _context(document.text, passage, first, last, walls[1:-1])
+        context = _context(document.text, passage, first, last, cuts)
         shown.append([*context, *_passage(results, document, finding, passage)])
     return [finding.status, finding.score, finding.reason, shown]
 
@@ -101,21 +102,15 @@ def _context(text: str, passage: Passage, first: int, last: int, cuts: list[int]
 
 def _passage(results: Results, document: Document, finding: Finding, passage: Passage) -> list[Any]:
     """Pieces (every second one counted), citation, score, start, end, own, example and theme."""
-    size = len(document.text)
-    known = [
-        citation(passage),
-        passage.score,
-        round(passage.start / size, 4),
-        round(passage.end / size, 4),
-    ]
-    if not finding.passages:
-        return [[passage.text], *known]
     place = finding.aspect, finding.document, passage.start
     why = results.why[place]
     edges = [passage.start, *(min(e, passage.end) for word in why.words for e in word), passage.end]
     return [
         [document.text[start:end] for start, end in pairwise(edges)],
-        *known,
+        citation(passage),
+        passage.score,
+        round(passage.start / len(document.text), 4),
+        round(passage.end / len(document.text), 4),
         passage.highlighted,
         results.example_number[finding.aspect].get(why.example),
         results.theme_number[place],
