@@ -79,8 +79,11 @@ def time_exports(findings, folder):
         fresh = Findings(findings, findings.collection, findings.model, findings.amount)
         times[suffix] = seconds(fresh.save, folder / f"out{suffix}")
 
-    book = CalamineWorkbook.from_path(folder / "out.xlsx", load_merged_cells=False)
-    sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    book = CalamineWorkbook.from_path(folder / "out.xlsx")
+    sheets = [
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    ]
     with (folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         table = list(csv.reader(file))
     whole = seconds(write_plainly, sheets, folder / "plain.xlsx")
@@ -100,14 +103,25 @@ def time_report(path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
         page = browser.new_page()
+        (blank := path.with_name("blank.html")).touch()
+        page.goto(blank.as_uri())  # Starts the process that draws files.
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy():
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return 1000 * next(one["value"] for one in metrics if one["name"] == "TaskDuration")
+
         page.goto(path.as_uri())
         opened = page.evaluate(
             "new Promise((done) => requestAnimationFrame(() => done(performance.now())))"
         )
-        print(f"| in the report | ms |\n|---|--:|\n| open | {opened:.0f} |")
-        page.wait_for_timeout(2000)
+        print("| in the report | ms until painted | CPU ms of the page |\n|---|--:|--:|")
+        print(f"| open | {opened:.0f} | {busy():.0f} |")
+        page.wait_for_timeout(3000)
         for name, action in ACTIONS.items():
-            print(f"| {name} | {page.evaluate(PAINTED, action):.0f} |")
+            before = busy()
+            print(f"| {name} | {page.evaluate(PAINTED, action):.0f} | {busy() - before:.0f} |")
 
 
 def main():

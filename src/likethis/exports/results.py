@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from likethis.core.documents import Document
+from likethis.core.examples import UNNAMED_ASPECT
 from likethis.core.findings import STATUSES, Finding, Status
 from likethis.exports.phrases import counted, listed
 from likethis.exports.rows import Metadata
@@ -36,6 +37,7 @@ class Results:
     @cached_property
     def title(self) -> str:
         names = listed(self.aspects) if len(self.aspects) < 5 else f"{len(self.aspects)} aspects"
+        names = "passages like the examples" if names == UNNAMED_ASPECT else names.replace("_", " ")
         return f"{names[:1].upper()}{names[1:]} in {counted(len(self.by_document), 'document')}"
 
     @cached_property

@@ -1,6 +1,6 @@
 // Filter and order all documents, and draw only those that have been scrolled to.
 
-const CARDS_AT_A_TIME = 30;
+const CARDS_AT_A_TIME = 20;
 const MOST_PRINTED = 2000;
 const UNFILTERED = { aspect: "", status: "", search: "", theme: null, wording: null };
 const view = { ...UNFILTERED, order: "score" };
