@@ -1,6 +1,7 @@
 """What was learned from examples, to keep and to apply to other documents."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -19,14 +20,15 @@ if TYPE_CHECKING:
 
 
 class Model:
-    """Made by `Collection.learn` or `Model.load`."""
+    """Made by `Collection.learn` or `Model.load`. `files` are those that it came from."""
 
-    def __init__(self, learned: Learned) -> None:
+    def __init__(self, learned: Learned, files: Iterable[str] = ()) -> None:
         self.learned = learned
+        self.files = tuple(files)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls(load_learned(Path(path)))
+        return cls(load_learned(Path(path)), [os.fspath(path)])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The file holds the examples' text, so share it as you would share them."""

@@ -13,7 +13,7 @@ from likethis.core.threads import in_order
 from likethis.index.cutting import cut
 from likethis.index.sample import Sample
 from likethis.index.stored import digest_of
-from likethis.readers.sources import Reading
+from likethis.readers.sources import Reading, distinct_id
 from likethis.run.parts import FilePart, HeldPart, Part, changed_input
 from likethis.run.runners import Runner
 from likethis.run.survey import Survey, Wanted
@@ -133,8 +133,6 @@ def _survey_parts(
     parts: Sequence[FilePart], wanted: Wanted, runner: Runner
 ) -> tuple[Plan, Survey, list[dict[int, str]]]:
     """Also gives, for each part, the ids that must change to be distinct."""
-    from likethis.readers.sources import distinct_id
-
     surveyed: list[Part] = []
     plan, survey, renamed = Plan(surveyed, len(parts)), Survey(), []
     seen: set[str] = set()

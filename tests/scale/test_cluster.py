@@ -1,0 +1,156 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+from types import SimpleNamespace
+
+import distributed
+import pyarrow.parquet
+import pytest
+from samples import records
+
+from likethis import Collection, Error
+from likethis.api.stream import Stream
+from likethis.exports.parquet import read_table
+from likethis.run import cluster as cluster_module
+from likethis.run import plans
+
+pytestmark = pytest.mark.usefixtures("small_limits")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory, own_cache):
+    folder, processes = tmp_path_factory.mktemp("dask"), []
+
+    def start(*arguments):
+        quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        with (folder / f"{len(processes)}.log").open("w") as log:
+            line = [sys.executable, "-m", "dask", *map(str, arguments), *quiet]
+            environment = os.environ | {"LIKETHIS_CACHE": str(own_cache)}
+            processes.append(subprocess.Popen(line, cwd=folder, stderr=log, env=environment))
+        return processes[-1]
+
+    def start_worker():
+        limits = Path(__file__).with_name("small_limits.py")
+        options = ["--no-nanny", "--nthreads", 1, "--preload", limits, "--local-directory", folder]
+        return start("worker", "--scheduler-file", folder / "at.json", *options)
+
+    try:
+        start("scheduler", "--port", 0, "--scheduler-file", folder / "at.json")
+        workers = [start_worker(), start_worker()]
+        with distributed.Client(scheduler_file=folder / "at.json", set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            yield SimpleNamespace(
+                address=client.scheduler.address,
+                client=client,
+                workers=workers,
+                start_worker=start_worker,
+            )
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def read_folder(folder):
+    return read_table(pyarrow.parquet.read_table(folder))[0]
+
+
+def test_workers_read_their_own_files_and_find_the_same(dask, library, like, scored, monkeypatch):
+    twins = [json.dumps({"id": f"mix{n}", "text": "This id is taken. " * 20}) for n in range(40)]
+    (library / "05b.jsonl").write_text("\n".join([*twins, "no JSON"]))
+    expected = Collection.read(library).extract(like)
+    expected.save("local.csv")
+    scored.clear()
+    monkeypatch.setattr("likethis.api.stream.plan_here", None)
+    with Stream.read(library, cluster=dask.address) as stream:
+        model = stream.learn(like)
+        assert list(stream.extract(model)) == list(expected)
+        assert stream.save(model, "parts/") == stream.save(model, "out.csv") == expected.counts()
+        assert len(stream.plan.census.losses) == 1
+    assert read_folder("parts") == list(expected) and not scored
+    assert Path("out.csv").read_bytes() == Path("local.csv").read_bytes()
+
+
+def test_urls_and_one_heavy_file(dask, library, like, tmp_path, monkeypatch):
+    url = f"file://{tmp_path / library}"
+    expected = Collection.read(url).extract(like)
+    with Stream.read(url, cluster=dask.address) as stream:
+        assert list(stream.extract(expected.model)) == list(expected)
+
+    Path("all.jsonl").write_bytes(b"".join(f.read_bytes() for f in sorted(library.iterdir())))
+    monkeypatch.setattr(plans, "_LIGHT_FILE", 1_000)
+    with Stream.read("all.jsonl", cluster=dask.address) as stream:
+        assert list(stream.extract(expected.model)) == list(expected)
+        assert stream.plan.n_parts > 10
+
+
+def test_a_worker_killed_mid_run_changes_nothing(dask, library, like):
+    expected = Collection.read(library).extract(like)
+    with Stream.read(library, cluster=dask.address) as stream:
+        findings = stream.extract(stream.learn(like))
+        found = list(islice(findings, 20))
+        dask.workers.pop().kill()
+        assert [*found, *findings] == list(expected)
+    dask.workers.append(dask.start_worker())
+    dask.client.wait_for_workers(2, timeout=60)
+
+
+@pytest.mark.parametrize("output", ["parts/", "out.jsonl"])
+def test_a_killed_run_resumes(output, dask, library, like, small_command):
+    arguments = library, "--cluster", dask.address, "-o", output
+    killed = small_command(*arguments, signal=["SIGKILL", "likethis.run.scoring", "Job.key_of", 18])
+    assert killed.returncode == -9
+    assert not Path("out.jsonl").exists() and not list(Path().glob("parts/part-*"))
+    finished = {path.name: path.stat().st_mtime_ns for path in Path().glob("parts/*/part-*")}
+
+    resumed = small_command(*arguments)
+    assert resumed.returncode == 0 and "Resumed" in resumed.stderr
+    expected = Collection.read(library).extract(like)
+    if output == "out.jsonl":
+        assert records(Path(output).read_text()) == [finding.to_record() for finding in expected]
+    else:
+        assert read_folder(output) == list(expected) and finished
+        assert finished == {name: Path(output, name).stat().st_mtime_ns for name in finished}
+
+
+def test_an_input_that_changes_or_goes_mid_run_is_an_error(dask, library, like):
+    with Stream.read(library, cluster=dask.address) as stream:
+        model = stream.learn(like)
+        (library / "00.jsonl").write_text('{"id": "new", "text": "Other words."}')
+        with pytest.raises(Error, match="changed during the run"):
+            stream.save(model, "parts/")
+        (library / "00.jsonl").unlink()
+        with pytest.raises(Error, match="cannot see its input"):
+            stream.save(model, "out.jsonl")
+    assert not Path("parts/_SUCCESS").exists() and not Path("out.jsonl").exists()
+
+
+def test_workers_of_another_version_are_refused(dask, library, like, monkeypatch):
+    monkeypatch.setattr(cluster_module, "code_fingerprint", lambda: b"other code")
+    with (
+        pytest.raises(Error, match="this version of likethis"),
+        Stream.read(library, cluster=dask.address) as stream,
+    ):
+        stream.learn(like)
+
+
+def test_no_scheduler_and_no_address_get_clear_errors(library, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(Error, match="No Dask scheduler answered"):
+            Stream.read(library, cluster=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+    with pytest.raises(Error, match="not a scheduler's address"):
+        Stream.read(library, cluster="127.0.0.1:port")
+
+
+def test_a_local_cluster_starts_and_ends_quietly(library, like, command):
+    line = "extract", library, "--like", like["problem"], "--format", "jsonl"
+    here, spread = command(*line), command(*line, "--cluster", "local")
+    assert (spread.returncode, spread.stdout, spread.stderr) == (0, here.stdout, here.stderr)
