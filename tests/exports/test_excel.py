@@ -81,7 +81,9 @@ def test_a_passage_longer_than_a_cell_loses_nothing(findings_with, saved):
     rows = records(book["Passages"])
     assert "".join(row["Passage"] for row in rows) == text
     assert all(len(row["Passage"].encode("utf-16-le")) <= 2 * 32_767 for row in rows)
-    assert records(book["Chart"])[0]["term"].endswith("[…]")
+    cell = records(book["Chart"])[0]["term"]
+    assert cell.endswith("[…]")
+    assert "see the Passages sheet" in cell.partition("\n")[0]
 
 
 def test_only_columns_of_plain_numbers_become_numbers(findings_with, saved):

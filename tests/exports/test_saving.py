@@ -58,8 +58,9 @@ def test_an_input_is_never_overwritten(tmp_path):
     source = tmp_path / "reviews.jsonl"
     source.write_text(content := json.dumps({"id": "1", "text": "It broke."}))
     (tmp_path / "link.jsonl").symlink_to(source)
-    findings = Collection.read(source, encoder="none").extract(["It broke."])
-    for name in ("reviews.jsonl", "link.jsonl"):
+    (examples := tmp_path / "faults.md").write_text("It broke.")
+    findings = Collection.read(source, encoder="none").extract(examples)
+    for name in ("reviews.jsonl", "link.jsonl", "faults.md"):
         with pytest.raises(UsageError, match="is an input"):
             findings.save(tmp_path / name)
     assert source.read_text() == content

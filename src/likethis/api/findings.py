@@ -29,7 +29,7 @@ class Findings(Sequence[Finding]):
         self.collection = collection
         self.model = model
         self.amount = amount
-        self._results = Results(self._findings, collection, model.learned, amount)
+        self._results = Results(self._findings, collection, model.learned, amount, model.files)
 
     def counts(self) -> dict[str, dict[Status, int]]:
         """For each aspect, the number of documents of each status."""

@@ -11,11 +11,11 @@ from xlsxwriter import Workbook
 
 from likethis.core.findings import STATUSES, Finding
 from likethis.exports.colours import STATUS_COLOURS, colour_of
-from likethis.exports.phrases import AUTHOR, citation, one_line, reflowed, shortened
+from likethis.exports.phrases import AUTHOR, citation, counted, one_line, reflowed, shortened
 from likethis.exports.record import inputs_of, settings_of
 from likethis.exports.results import Results, places_of
 from likethis.exports.rows import source_headers
-from likethis.exports.sheets import FONT, LONGEST_CELL, Book, Cited, Column, width_for
+from likethis.exports.sheets import FONT, LONGEST_CELL, Book, Cited, Column, fits_a_row, width_for
 
 _SHORT_DOCUMENT = 1500  # Characters. A table's rows are shown whole, beside their other columns.
 _MEASURED = 500  # Rows that set a column's width.
@@ -54,8 +54,9 @@ class _Sheets:
     def chart(self) -> None:
         results = self._results
         columns = self._naming_columns()
+        width = self._width_of_quotes()
         for number, aspect in enumerate(results.aspects):
-            colour, width = colour_of(number), 80 if len(results.aspects) == 1 else 56
+            colour = colour_of(number)
             status = Column(f"{aspect} status", width_for(STATUSES, aspect, 24), "status", colour)
             columns += [status, Column(aspect, width, colour=colour)]
         is_short = median(len(document.text) for document in self._documents) <= _SHORT_DOCUMENT
@@ -64,7 +65,7 @@ class _Sheets:
 
         def rows() -> Iterator[list[Any]]:
             for (document, findings), own in zip(results.by_document, self._own_rows, strict=True):
-                cells = [cell for one in findings for cell in (one.status, _quotes(one))]
+                cells = [cell for one in findings for cell in (one.status, _quotes(one, width))]
                 text = [one_line(document.text)] if shows_text else []
                 yield [*self._names(findings[0]), *cells, *own, *text]
 
@@ -197,6 +198,12 @@ class _Sheets:
         columns = [Column("Item", 22, "strong"), Column("Of", 40), Column("Value", 90)]
         self._book.table("Run", columns, rows)
 
+    def _width_of_quotes(self) -> int:
+        """Wider for long quotes, so that rows stay low."""
+        sizes = [sum(len(p.text) for p in f.passages) for f in self._results.findings if f.passages]
+        narrowest = 80 if len(self._results.aspects) == 1 else 56
+        return min(max(narrowest, round(median(sizes or [0]) / 10)), 100)
+
     def _names(self, finding: Finding) -> tuple[str, ...]:
         return (finding.document, finding.title) if self._has_titles else (finding.document,)
 
@@ -214,12 +221,15 @@ class _Sheets:
         ]
 
 
-def _quotes(finding: Finding) -> Cited | str | None:
+def _quotes(finding: Finding, width: int) -> Cited | str | None:
     if not finding.passages:
         return finding.reason
     quotes = Cited((reflowed(passage.text), citation(passage)) for passage in finding.passages)
     if finding.reason:
-        quotes.append(("Not read in full.", one_line(finding.reason)))
+        quotes.insert(0, ("Not read in full.", one_line(finding.reason)))
+    if not fits_a_row(quotes, width):
+        note = "a row may not show all; see the Passages sheet"
+        quotes.insert(0, (counted(len(finding.passages), "passage"), note))
     return quotes
 
 

@@ -29,6 +29,7 @@ class Results:
     collection: "Collection"
     learned: "Learned"
     amount: "Amount"
+    learned_from: Sequence[str]  # Files of examples, or the model's own.
 
     @cached_property
     def aspects(self) -> list[str]:
@@ -60,7 +61,7 @@ class Results:
     def inputs(self) -> set[str]:
         """The files that no output may replace."""
         sources = {document.source for document in self.collection.documents}
-        return {*self.collection.files, *sources} - {"", "-"}
+        return {*self.collection.files, *sources, *self.learned_from} - {"", "-"}
 
     @cached_property
     def metadata(self) -> Metadata:

@@ -129,6 +129,10 @@ def width_for(values: Iterable[Any], header: str, most: int) -> int:
     return min(most, max(sizes[len(sizes) * 9 // 10] + 4, word + 6))
 
 
+def fits_a_row(value: Any, width: float) -> bool:
+    return _lines(value, width) * _LINE <= _TALLEST
+
+
 def _lines(value: Any, width: float) -> int:
     """An estimate that errs on the roomy side. A Chinese character is twice as wide as a digit."""
     text = str(value)
