@@ -1,6 +1,6 @@
 """Time every export beside XlsxWriter, and the report in a browser.
 
-    python benchmarks/exports.py REVIEWS.jsonl.gz [--reviews 50000]
+    python benchmarks/exports.py REVIEWS.jsonl.gz [--reviews 50000] [--words N]
 
 REVIEWS is a labelled corpus. Its sentences are dealt into as many reviews as are asked for, and
 seven passages of its commonest aspect are the examples.
@@ -128,6 +128,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus")
     parser.add_argument("--reviews", type=int, default=50_000)
+    parser.add_argument("--words", type=int, help="A budget, which gives every review passages.")
     parser.add_argument("--keep", type=Path, help="Write the files to this folder.")
     given = parser.parse_args()
 
@@ -135,7 +136,9 @@ def main():
     spans = [span for document in corpus for span in document.spans]
     ((aspect, _),) = Counter(span.aspect for span in spans).most_common(1)
     like = [corpus[s.document].text[s.start : s.end] for s in spans if s.aspect == aspect][:7]
-    findings = Collection(reviews_from(corpus, given.reviews)).extract({aspect: like})
+    findings = Collection(reviews_from(corpus, given.reviews)).extract(
+        {aspect: like}, words=given.words
+    )
     passages = sum(len(finding.passages) for finding in findings)
     print(f"{given.reviews:,} reviews, {passages:,} passages.\n")
     with tempfile.TemporaryDirectory() as scratch:

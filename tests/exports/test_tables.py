@@ -2,6 +2,7 @@
 
 import csv
 import json
+from datetime import date
 
 import pandas
 import pyarrow.parquet as pq
@@ -83,8 +84,10 @@ def test_a_data_frame_has_typed_columns_and_reasons(contracts):
 
 
 def test_a_column_of_mixed_types_becomes_text(findings_with):
-    documents = [Document(str(n), "Text.", metadata={"v": v}) for n, v in enumerate([1, "a", None])]
-    assert findings_with(documents, {"term": {}}).to_arrow()["v"].to_pylist() == ["1", "a", None]
+    values = [date(2020, 1, 2), 1, None]
+    documents = [Document(str(n), "Text.", metadata={"v": v}) for n, v in enumerate(values)]
+    table = findings_with(documents, {"term": {}}).to_arrow()
+    assert table["v"].to_pylist() == ["2020-01-02", "1", None]
 
 
 def test_arrow_keeps_every_passage_at_its_length(awkward):

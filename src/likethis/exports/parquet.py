@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, BinaryIO
@@ -83,13 +83,17 @@ def wide_table(results: Results, explain: bool) -> pa.Table:
     columns = results.columns
     own = [results.metadata[f.document] for f in results.findings for _ in f.passages or [None]]
     for column, header in zip(columns, source_headers(columns, arrays), strict=True):
-        values = [record.get(column) for record in own]
-        try:
-            arrays[storable(header)] = _array(values, None)
-        except (pa.ArrowException, OverflowError, TypeError):  # Its values are of several types.
-            texts = [None if value is None else as_text(value) for value in values]
-            arrays[storable(header)] = _array(texts, pa.string())
+        arrays[storable(header)] = _source_array([record.get(column) for record in own])
     return pa.table(arrays)
+
+
+def _source_array(values: list[Any]) -> pa.Array:
+    """Values of several types become text: Arrow would turn a number beside a date into one."""
+    kinds = {type(value) for value in values if value is not None}
+    if len(kinds) == 1 or kinds == {int, float}:
+        with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
+            return _array(values, None)
+    return _array([None if value is None else as_text(value) for value in values], pa.string())
 
 
 def _array(values: Sequence[Any], kind: pa.DataType | None) -> pa.Array:
