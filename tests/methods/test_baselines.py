@@ -42,7 +42,7 @@ def test_tfidf_agrees_with_scikit_learn(patents):
     expected = sentences @ vectorizer.transform(stems(shard_of([Document("", QUERY)]))).toarray()[0]
 
     # The query's length also counts its words that the collection lacks.
-    got = scores(patents, "tfidf")
+    got = scores(patents, "tfidf", stop_words="keep")
     assert_allclose(got / got.max(), expected / expected.max())
 
 

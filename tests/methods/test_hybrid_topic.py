@@ -127,7 +127,7 @@ def test_folding_in_recovers_a_documents_mix():
     topics = np.kron(np.eye(K), np.ones((4, 1))) * 0.22 + 0.01
     mix = np.array([[0.7, 0.2, 0.1]])
 
-    assert_allclose(em.fold_in(csr_array(1000 * mix @ topics.T), topics), mix, atol=1e-4)
+    assert_allclose(em.fold_in(csr_array(1000 * mix @ topics.T), topics, 15), mix, atol=1e-4)
 
 
 def learn(patents, **settings):
@@ -151,7 +151,7 @@ def test_printed_scores_are_eqs_15_and_16(patents, ranking):
 
     expected = 0
     for weight, model, n in zip((0.4, 0.6), ranker.models, counts, strict=True):
-        shares = em.fold_in(csr_array([np.bincount(rows, n, n_rows)]), model.topics)[0]
+        shares = em.fold_in(csr_array([np.bincount(rows, n, n_rows)]), model.topics, 30)[0]
         topic = np.argmax(in_examples @ model.topics if ranking == "train" else shares)
         expected += weight * terms.by_sentence @ model.topics[rows, topic]
 

@@ -28,17 +28,19 @@ def plot(
     keys = dict.fromkeys(key for point in points for key in point)
     swept = [key for key in keys if len({point[key] for point in points if key in point}) > 1]
     with rc_context({"text.parse_math": False, "svg.hashsalt": "likethis", "font.size": 9}):
-        height = 3.6 if swept else 1.3 + 0.28 * len(rows)
-        figure = Figure((2.6 + 3.2 * len(measures), height), layout="constrained")
-        panels = figure.subplots(1, len(measures), squeeze=False, sharey=not swept)[0]
-        for panel, measure in zip(panels, measures, strict=True):
+        height = 3.0 if swept else 0.9 + 0.28 * len(rows)
+        across, down = min(len(measures), 2), (len(measures) + 1) // 2
+        figure = Figure((3 + 3.2 * across, 0.4 + height * down), layout="constrained")
+        for place, measure in enumerate(measures):
+            panel = figure.add_subplot(down, across, place + 1)
             if swept:
                 _lines(panel, rows, points, swept, measure)
             else:
                 _bars(panel, rows, measure)
+                panel.tick_params(labelleft=place % across == 0)
             panel.spines[["top", "right"]].set_visible(False)
         if swept:
-            handles = panels[0].get_legend_handles_labels()
+            handles = figure.axes[0].get_legend_handles_labels()
             figure.legend(*handles, loc="outside right center", frameon=False)
         title = aspects[0] if len(aspects) == 1 else f"Mean over {', '.join(aspects)}"
         figure.suptitle(textwrap.shorten(title, 80, placeholder=" ..."))

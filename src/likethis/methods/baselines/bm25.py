@@ -18,8 +18,8 @@ from likethis.text.arrays import Floats, owners, reduce_groups
 
 @dataclass(frozen=True)
 class Settings:
-    k1: float = setting(1.5, "How slowly a repeated word saturates.", 0, 100)
-    b: float = setting(0.75, "How much a sentence's length counts against it.", 0, 1)
+    k1: float = setting(3.0, "How slowly a repeated word saturates.", 0, 100)
+    b: float = setting(1.0, "How much a sentence's length counts against it.", 0, 1)
     stop_words: StopWords = setting("keep", STOP_WORDS_MEANING)
 
 

@@ -23,7 +23,7 @@ _ROUNDING = 1e-9  # A sum of cosines below this is what subtracting the diagonal
 
 @dataclass(frozen=True)
 class Settings:
-    eta: float = setting(0.85, "The weight of the links.", 0.01, 0.99)
+    eta: float = setting(0.3, "The weight of the links.", 0.01, 0.99)
     stop_words: StopWords = setting("keep", STOP_WORDS_MEANING)
 
 

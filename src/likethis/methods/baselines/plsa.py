@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from likethis.index.examples import Examples
 from likethis.index.sample import Index
+from likethis.methods.settings import setting
 from likethis.methods.topics import em
 from likethis.methods.topics.ranking import Ranker as Ranker
 from likethis.methods.topics.ranking import TopicSettings, evidence_of
@@ -12,7 +13,8 @@ from likethis.text.arrays import Floats
 
 @dataclass(frozen=True)
 class Settings(TopicSettings):
-    pass
+    topics: int = setting(64, "K, the number of topics.", 1, 200, printed=8)
+    iterations: int = setting(50, "Rounds of EM.", 1, 1000)
 
 
 def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:

@@ -15,7 +15,7 @@ from likethis.text.arrays import Floats, owners, reduce_groups
 
 @dataclass(frozen=True)
 class Settings:
-    stop_words: StopWords = setting("keep", STOP_WORDS_MEANING)
+    stop_words: StopWords = setting("drop", STOP_WORDS_MEANING)
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,8 @@ def _normalised(counts: Floats, otherwise: Floats) -> Floats:
 
 @njit(cache=True)
 def _row(table: Floats, row: int) -> Four:
-    return table[row, 0], table[row, 1], table[row, 2], table[row, 3]
+    at = np.uint64(row)  # A signed index would be checked for wrapping around.
+    return table[at, 0], table[at, 1], table[at, 2], table[at, 3]
 
 
 @njit(cache=True)
@@ -132,11 +133,12 @@ def _viterbi(
     """All in logarithms. Only the path's own back pointers are ever worked out."""
     into = _rows(transition.T)
     bests = np.empty((_longest(bounds), STATES))
+    reaches = np.empty_like(bests)
     for sequence in range(len(bounds) - 1):
-        first, size = bounds[sequence], bounds[sequence + 1] - bounds[sequence]
+        own = symbols[bounds[sequence] : bounds[sequence + 1]]
         reach = start[0], start[1], start[2], start[3]
-        for t in range(size):
-            best = _plus(reach, _row(emission, symbols[first + t]))
+        for t in range(len(own)):
+            best = _plus(reach, _row(emission, own[t]))
             bests[t, 0], bests[t, 1], bests[t, 2], bests[t, 3] = best
             reach = (
                 _top(_plus(best, into[0])),
@@ -144,10 +146,15 @@ def _viterbi(
                 _top(_plus(best, into[2])),
                 _top(_plus(best, into[3])),
             )
-        onward = 0.0, 0.0, 0.0, 0.0
-        for t in range(size - 1, -1, -1):
-            states[first + t] = state = _place_of_top(_plus(_row(bests, t), onward))
-            onward = _row(transition.T, state)
+            reaches[t, 0], reaches[t, 1], reaches[t, 2], reaches[t, 3] = reach
+        last, onward = len(own) - 1, (0.0, 0.0, 0.0, 0.0)
+        while last >= 0:
+            state = _place_of_top(_plus(_row(bests, last), onward))
+            t, stay, onward = last - 1, transition[state, state], _row(transition.T, state)
+            while t >= 0 and bests[t, state] + stay == reaches[t, state]:
+                t -= 1
+            states[bounds[sequence] + t + 1 : bounds[sequence] + last + 1] = state
+            last = t
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

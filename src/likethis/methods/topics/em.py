@@ -16,7 +16,6 @@ from likethis.methods.terms import distribution
 from likethis.text.arrays import Floats, Ints
 
 _FLOOR = 1e-100  # Keeps a word that no topic has from dividing by zero, and numbers from underflow.
-_FOLDING_STEPS = 15
 
 
 def first_guess(counts: csr_array, n_topics: int, seed: int) -> tuple[Floats, Floats]:
@@ -33,10 +32,10 @@ def step(counts: csr_array, topics: Floats, shares: Floats) -> tuple[Floats, Flo
     return distribution(weights * topics), shares
 
 
-def fold_in(counts: csr_array, topics: Floats) -> Floats:
+def fold_in(counts: csr_array, topics: Floats, steps: int) -> Floats:
     """P(z|d) for new documents, with the topics held fixed. Each depends on its own row alone."""
     shares, unused = _even_shares(counts, topics.shape[1]), np.empty((0, 0))
-    _update(counts.data, counts.indices, counts.indptr, topics, shares, unused, _FOLDING_STEPS)
+    _update(counts.data, counts.indices, counts.indptr, topics, shares, unused, steps)
     return shares
 
 

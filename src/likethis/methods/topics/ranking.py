@@ -39,6 +39,8 @@ RAREST = 1e-8  # θ_U of a word that the collection lacks.
 _LONGEST_PARAGRAPH = 150  # Words. A longer one is cut, at a sentence.
 _BACKGROUND = 0.9  # θ_U's share wherever a logarithm needs P(w|z) smoothed.
 _EVEN = 0.2  # The share of P(z|d) that is spread evenly, so that no topic is ruled out.
+# F_main needs a settled winner. For the posterior, stopping early smooths a short unit's mix.
+_FOLDING_STEPS = {"main": 30, "train": 5}
 _IDLE_WORDS = 8  # Added to a sentence's length, so that one lucky word does not rank it first.
 
 
@@ -98,7 +100,7 @@ class Ranker:
         counts, topics = units.counts, model.topics
         unit, topic = owners(counts.indptr), np.full(counts.nnz, model.chosen)
         if self.ranking == "main" or self.scoring == "posterior":
-            shares = em.fold_in(counts, topics)
+            shares = em.fold_in(counts, topics, _FOLDING_STEPS[self.ranking])
         if self.ranking == "main":
             sizes = reduce_groups(np.add, counts.data, counts.indptr)
             of_documents = np.searchsorted(units.bounds, shard.document_bounds)
