@@ -18,6 +18,7 @@ from likethis.core.errors import Error
 from likethis.core.examples import Lesson
 from likethis.index.marks import pin
 from likethis.methods import make_method
+from likethis.readers.formats import BY_SUFFIX, UNSUPPORTED
 from likethis.readers.options import ReadOptions
 from likethis.readers.sources import read_content
 from likethis.run.learning import learn
@@ -96,11 +97,14 @@ class Workspace:
         return intake.changes
 
     def add_file(self, name: str, content: bytes) -> Changes:
-        """Add a file that is not on disk. The workspace keeps the file itself."""
+        """Add a file that is not on disk. The workspace keeps the file itself.
+
+        One of a known kind that gives no text is kept too, to be counted as `unreadable`.
+        """
         documents = list(read_content(content, name, self.options))
-        if not any(document.text.strip() for document in documents):
-            lost = next((document.lost for document in documents if document.lost), None)
-            raise Error(lost or f"{name} has no text.")
+        is_known = Path(name.lower().removesuffix(".gz")).suffix in (*BY_SUFFIX, *UNSUPPORTED)
+        if not documents or not (is_known or any(document.text for document in documents)):
+            raise Error(documents[0].lost if documents else f"{name} holds no documents.")
         with self.database.writing():
             intake = Intake(self.database)
             intake.add_upload(name, content, documents)
@@ -186,14 +190,12 @@ class Workspace:
     def warm_up(self) -> None:
         """Prepare what the first highlight will need, while the person is still reading."""
         with suppress(Error):  # It is met again, and reported, where it matters.
-            outlook = self.outlook()
-            if not outlook.suggestions:
-                with self._thinking:
-                    self._now()[1].learner.rehearse()
+            if not self.outlook().suggestions:
+                self._loaded.learner.rehearse()
 
-    def questions(self, aspect: str, most: int = 10) -> list[Question]:
-        """The passages to decide on next. Ask again after each answer."""
-        return questions_of(self._taught(aspect), most)
+    def questions(self, aspect: str, most: int = 10, avoid: Iterable[str] = ()) -> list[Question]:
+        """What to decide on next, outside the documents in `avoid`. Ask after each answer."""
+        return questions_of(self._taught(aspect), most, avoid)
 
     def begin_audit(self, aspect: str, seed: int | None = None) -> None:
         """It replaces the aspect's earlier audit."""

@@ -42,7 +42,8 @@ def review(
     ] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     like: Annotated[
-        list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Examples to begin with.")
+        list[str] | None,
+        typer.Option(metavar="[NAME=]FILE", help="Examples to begin an aspect with."),
     ] = None,
     encoder: EncoderName = None,
     column: Column = None,
@@ -64,6 +65,7 @@ def review(
     import webbrowser
 
     from likethis.api.collection import Collection
+    from likethis.api.lessons import gather
     from likethis.api.sources import open_reading
     from likethis.api.workspace import Workspace
     from likethis.web.server import HOST, listen, make_app, serve
@@ -76,7 +78,8 @@ def review(
         listener = stack.enter_context(listen(port))
         check_writable(path)
         if path.is_file() and path.stat().st_size:
-            Workspace(path).close()  # Refuse it before the sources are read.
+            with Workspace(path) as earlier:
+                earlier.has_documents()  # Refuse a damaged one before anything is read or added.
         reading = open_reading(
             sources, column, passwords or (), sections or (), skip_sections or ()
         )
@@ -88,7 +91,13 @@ def review(
             say_reading(len(collection), losses, collection.passed_over)
             _say_changes(workspace.add(collection))
         if like:
-            workspace.teach(parse_named_files(like))
+            # Taught again, they would overrule what has been decided since.
+            lessons = gather(parse_named_files(like), (), (), reading.options)
+            for aspect in filter(workspace.state.is_taught, lessons.keys() & workspace.aspects):
+                say(f"The workspace already has examples of {aspect}, so those given are left out.")
+                del lessons[aspect]
+            if lessons:
+                workspace.take_lessons(lessons)
         if orphans := sum(decision.orphaned for decision in workspace.decisions):
             say(f"{counted(orphans, 'decision')} orphaned by changed files; the page lists them.")
         if not workspace.has_documents():

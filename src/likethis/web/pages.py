@@ -39,12 +39,16 @@ class OpenPdfs:
         with self._turn:
             if self._open is None or self._open[0] is not document:
                 pdf = PdfText(self._workspace.originals.content_of(id_), id_, self._passwords)
-                if self._open:
-                    self._open[1].close()
+                self.close()
                 self._open = document, pdf
             if page > len(self._open[1].sizes()):
                 raise Error(f"{id_} has no page {page}.")
             yield self._open
+
+    def close(self) -> None:
+        if self._open:
+            self._open[1].close()
+        self._open = None
 
 
 @router.get("/pages")

@@ -25,13 +25,17 @@ _PAGE = 60
 
 @router.get("/question")
 def question(
-    workspace: Opened, aspect: str, skipped: Annotated[int, Query(ge=0, le=999)] = 0
+    workspace: Opened, aspect: str, skipped: Annotated[tuple[str, ...], Query()] = ()
 ) -> Response:
+    """It is from a `skipped` document only if no other has one."""
     outlook = workspace.outlook()
     suggestions = outlook.suggestions.get(aspect)
-    if not suggestions or not (questions := questions_of(suggestions, skipped + 1)):
+    questions = suggestions and (
+        questions_of(suggestions, 1, skipped) or questions_of(suggestions, 1)
+    )
+    if not questions:
         return reply(None)
-    id_, passage = questions[skipped % len(questions)]
+    ((id_, passage),) = questions
     document, start, end = outlook.places.document(id_), passage.start, passage.end
     (asked,) = explained(outlook, aspect, outlook.places.number_of(id_), (passage,))
     return reply(

@@ -3,6 +3,7 @@
 import errno
 import mimetypes
 import socket
+from contextlib import closing
 from pathlib import Path
 
 import uvicorn
@@ -73,4 +74,5 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         proxy_headers=False,
         timeout_graceful_shutdown=2,
     )
-    uvicorn.Server(config).run([listener])
+    with closing(app.state.pdfs):
+        uvicorn.Server(config).run([listener])

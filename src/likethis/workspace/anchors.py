@@ -9,7 +9,7 @@ from likethis.index.quotes import letters_of, locate
 from likethis.index.shard import Shard
 
 _CONTEXT = 400  # Characters on each side that tell copies of a passage apart.
-_DISTINCTIVE = 30  # Letters. A shorter passage needs its surroundings to make up the number.
+_DISTINCTIVE = 20  # Letters. A shorter passage needs its surroundings to make up the number.
 _MOST_COPIES = 2000
 Range = tuple[int, int]
 

@@ -1,14 +1,19 @@
 """Keep suggestions in step with decisions, learning again only the aspects that changed."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from likethis.core.errors import Error
 from likethis.core.examples import Lesson, Mark
+from likethis.explain.why import Explainer
 from likethis.index.marks import pin
 from likethis.index.sample import Index
 from likethis.methods import make_method
-from likethis.run.learning import Learned, learn
+from likethis.run.learning import Aspect, Learned, learn
+from likethis.text.arrays import Floats
 from likethis.workspace.decisions import Decision, lesson_of
 from likethis.workspace.state import State
 from likethis.workspace.suggestions import Places, Suggestions
@@ -32,6 +37,7 @@ class Learner:
         self._places = places
         self._index = index
         self._fits: dict[str, tuple[list[Decision], Learned]] = {}
+        self._fitting = threading.RLock()  # So that a first fit waits for the rehearsal's work.
         self._last: Outlook | None = None
 
     def outlook(self, state: State) -> Outlook:
@@ -55,7 +61,10 @@ class Learner:
                 sentence = int(shard.words.argmax())
                 start, end = int(shard.start[sentence]), int(shard.end[sentence])
                 mark = Mark(shard.documents[shard.document[sentence]], start, end)
-                self._suggest([self._learn("", Lesson([mark]))])
+                with self._fitting:
+                    (suggestions,) = self._suggest([self._learn("", Lesson([mark]))]).values()
+                    place = int(shard.document[sentence]), start, end
+                    Explainer(suggestions.aspect, self._index()).reasons(shard, [place])
 
     def _learned(self, aspect: str, decisions: list[Decision]) -> Learned:
         if aspect in self._fits and self._fits[aspect][0] == decisions:
@@ -64,7 +73,8 @@ class Learner:
 
     def _learn(self, aspect: str, lesson: Lesson) -> Learned:
         pinned = pin({aspect: lesson}, self._places.shards)
-        return learn(self._index(), pinned, make_method("default"))
+        with self._fitting:
+            return learn(self._index(), pinned, make_method("default"))
 
     def _suggest(self, each: list[Learned]) -> dict[str, Suggestions]:
         """Aspects compete for sentences, so a change to one can move the others."""
@@ -73,6 +83,14 @@ class Learner:
         together = replace(each[0], aspects=[learned.aspects[0] for learned in each])
         by_shard = [together.log_odds(shard) for shard in self._places.shards]
         return {
-            aspect.name: Suggestions(aspect, self._places, log_odds)
+            aspect.name: self._unmoved(aspect, log_odds)
+            or Suggestions(aspect, self._places, log_odds)
             for aspect, *log_odds in zip(together.aspects, *by_shard, strict=True)
         }
+
+    def _unmoved(self, aspect: Aspect, log_odds: list[Floats]) -> Suggestions | None:
+        last = self._last.suggestions.get(aspect.name) if self._last else None
+        is_same = (
+            last and last.aspect is aspect and all(map(np.array_equal, last.log_odds, log_odds))
+        )
+        return last if is_same else None

@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -19,12 +19,13 @@ from likethis.workspace.database import Database, text_of
 
 @dataclass
 class Changes:
-    """Numbers of documents."""
+    """Numbers of documents, and what could not be read of those that are new or changed."""
 
     added: int = 0
     changed: int = 0
     removed: int = 0
     kept: int = 0  # Their files could not be read this time, so the earlier text stays.
+    losses: list[str] = field(default_factory=list)
 
 
 class File(NamedTuple):
@@ -105,11 +106,14 @@ class Intake:
     def add_upload(self, name: str, content: bytes, documents: Sequence[Document]) -> None:
         """The file's name says nothing of where it is from, so it never replaces another."""
         digest = hashlib.sha256(content).hexdigest()
-        if all(file.digest != digest for file in self._files):
+        same = (f for f in self._files if f.digest == digest and Path(f.name).name == name)
+        if (file := next(same, None)) is None:
             number = self._database.run(
                 "INSERT INTO files (name, digest, content) VALUES (?, ?, ?)", name, digest, content
             )
-            self._replace(File(number, name, None, digest), documents)
+            file = File(number, name, None, digest)
+        if file.place is None:
+            self._replace(file, documents)
 
     def _file_on_disk(self, name: str) -> File:
         """Its row, with the name that it had until now."""
@@ -191,6 +195,7 @@ class Intake:
             )
         else:
             return
+        self.changes.losses += filter(None, [document.lost])
         self._count_revision()
 
     def _remove(self, row: _Row) -> None:

@@ -6,7 +6,8 @@ const token = new URLSearchParams(location.search).get("token") ?? "";
 export class Disconnected extends Error {}
 
 export function address(route, values = {}) {
-  const given = Object.entries(values).filter(([, value]) => value !== null && value !== undefined);
+  const pairs = Object.entries(values).flatMap(([name, all]) => [all].flat().map((v) => [name, v]));
+  const given = pairs.filter(([, value]) => value !== null && value !== undefined);
   return `/api/${route}?${new URLSearchParams([...given, ["token", token]])}`;
 }
 

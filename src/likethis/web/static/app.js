@@ -43,9 +43,17 @@ export const open = (document, target = null) => go({ view: "read", document, ta
 
 let latest = 0;
 let loading = 0;
+let drawing = null;
 
 /** Loads all that the view needs, then draws it at once. A later call wins. */
-export async function refresh() {
+export const refresh = () => (drawing = loadAndDraw());
+
+/** Waits until the page shows the latest that was asked for. */
+export async function drawn() {
+  for (let awaited; awaited !== drawing;) await (awaited = drawing);
+}
+
+async function loadAndDraw() {
   const turn = ++latest;
   const main = byId("view");
   const view = app.views[app.view];
@@ -57,7 +65,7 @@ export async function refresh() {
     wanted.catch(() => {}); // Its failure matters only if the overview agrees with what it asked.
     const overview = await get("overview");
     if (turn !== latest) return;
-    if (adopt(overview)) return await refresh();
+    if (adopt(overview)) return await loadAndDraw();
     const data = await wanted;
     if (turn !== latest) return;
     const focused = document.activeElement?.dataset.key;

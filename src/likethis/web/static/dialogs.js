@@ -48,19 +48,32 @@ function nameField(value = "") {
   return h("label", "Name", h("input", { name: "name", value, placeholder, ...limits }));
 }
 
-/** `use` gets the name, and gives the selected text that aspect. Without it one may paste. */
-export function newAspect(use) {
+export function adoption() {
+  const adopt = () => {
+    document.querySelector("dialog")?.close();
+    inTurn(() => act("adopt"));
+  };
+  return button(`Use the ${counted(app.overview.brought, "highlight")} in the files`, null, adopt);
+}
+
+/** It is given to what is selected by the time that it is named. Without that, one may paste. */
+export function newAspect() {
+  const highlighter = () => app.views[app.view].highlighter?.();
   const pasted = h(
     "label",
     "Examples to paste, if you have any, with blank lines between them",
     h("textarea", { name: "pasted", rows: 5 }),
   );
-  form("New aspect", use ? "Highlight" : "Add", [nameField(), !use && pasted], async (values) => {
-    const examples = (values.pasted ?? "").split(/\n\s*\n/).filter((text) => text.trim());
-    await save("aspect", { name: values.name, examples });
-    app.aspect = values.name;
-    await (use ? use(values.name) : refresh());
-  });
+  const add = async ({ name, pasted = "" }) => {
+    const examples = pasted.split(/\n\s*\n/).filter((text) => text.trim());
+    await save("aspect", { name, examples });
+    if (highlighter()) return highlighter()(name);
+    app.aspect = name;
+    await refresh();
+  };
+  if (highlighter()) form("New aspect", "Highlight", nameField(), add);
+  else
+    form("New aspect", "Add", [nameField(), pasted], add, app.overview.brought > 0 && adoption());
 }
 
 export function editAspect() {

@@ -38,7 +38,7 @@ export const blank = (title, ...rest) => h(".blank", h("h2", title), rest);
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(share * 100)}%`;
-export const nameOf = (document) => document.title || document.id;
+export const nameOf = ({ id, title }) => title || id.replace(/^.*[\\/](?=[^\\/]+\.[a-z]{2,})/i, "");
 export const colours = (aspect) => ({ "--fill": aspect?.fill, "--ink": aspect?.ink });
 export const pill = (status) => h(`span.pill.${status}`, status);
 

@@ -17,7 +17,9 @@ async function add(files) {
     const waiting = setInterval(say, 300);
     try {
       const reply = await send("file", { name: file.name }, { method: "PUT", body: file });
-      added += (await reply.json()).added;
+      const changes = await reply.json();
+      added += changes.added;
+      if (changes.losses.length) failures.push(h("li", h("b", file.name), changes.losses[0]));
     } catch (error) {
       const cause = error instanceof Disconnected ? "It could not be sent." : error.message;
       failures.push(h("li", h("b", file.name), cause));
@@ -27,10 +29,10 @@ async function add(files) {
   }
   await refresh();
   if (added) toast(`Added ${counted(added, "document")}.`);
-  else if (!failures.length) toast("The workspace already has that.");
+  else if (!failures.length) toast("Nothing in that is new to the workspace.");
   if (failures.length) {
     dialog(
-      `${counted(failures.length, "file")} could not be added`,
+      `${counted(failures.length, "file")} could not be read in full`,
       "",
       h("ul.failures", failures),
     );

@@ -3,7 +3,7 @@
 // A command is {keys, label, run}. `run` gets the place of the key that was pressed in `keys`.
 // With `moves` it repeats while the key is held. With `now` it does not wait its turn.
 
-import { app, complain, inTurn } from "./app.js";
+import { app, complain, drawn, inTurn } from "./app.js";
 import { dialog } from "./dialogs.js";
 import { h } from "./dom.js";
 
@@ -30,14 +30,20 @@ export function listen(everywhere) {
     if (target.matches("button, a, summary") && ["Enter", " "].includes(event.key)) return;
     const key = prefix + nameOfKey(event);
     prefix = key === "g" ? "g " : "";
-    const own = app.overview.documents ? app.views[app.view].commands : [];
-    const command = [...own, ...everywhere].find(({ keys }) => keys.includes(key));
-    if (!command) return;
-    event.preventDefault();
-    if (event.repeat && !command.moves) return;
-    const run = () => command.run(command.keys.indexOf(key));
-    if (command.now) Promise.resolve(run()).catch(complain);
-    else inTurn(run);
+    const find = (commands) => commands.find(({ keys }) => keys.includes(key));
+    const inView = () => find(app.views[app.view].commands);
+    const run = (command) => command?.run(command.keys.indexOf(key));
+    const general = find(everywhere);
+    const command = general ?? inView();
+    if (command) event.preventDefault();
+    if (event.repeat && !command?.moves) return;
+    if (command?.now) return void Promise.resolve(run(command)).catch(complain);
+    // By its turn, an earlier key may have led to another view.
+    inTurn(async () => {
+      if (general) return run(general);
+      await drawn();
+      if (app.views[app.view].element.isConnected) return run(inView());
+    });
   });
 }
 

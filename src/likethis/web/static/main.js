@@ -1,6 +1,6 @@
 // Starts the page, and draws what surrounds every view.
 
-import { app, go, queued, readAddress, redo, refresh, undo, watch } from "./app.js";
+import { app, drawn, go, queued, readAddress, redo, refresh, undo, watch } from "./app.js";
 import { chooseExport, editAspect, newAspect, search } from "./dialogs.js";
 import { blank, button, colours, counted, fill, h, kbd, number } from "./dom.js";
 import { acceptFiles, chooseFiles } from "./files.js";
@@ -26,7 +26,8 @@ const empty = {
   ),
 };
 
-function turnTo(place) {
+async function turnTo(place) {
+  await drawn();
   const aspect = app.overview.aspects[place];
   if (aspect) return app.views[app.view].takeAspect?.(aspect.name) ?? go({ aspect: aspect.name });
 }
@@ -36,7 +37,6 @@ function cycle() {
   if (names.length) return go({ aspect: names[(names.indexOf(app.aspect) + 1) % names.length] });
 }
 
-const addAspect = () => newAspect(app.views[app.view].highlighter?.());
 const help = () => showKeys(everywhere);
 const everywhere = [
   {
@@ -46,7 +46,7 @@ const everywhere = [
     run: turnTo,
   },
   { keys: ["0"], label: "Turn to the next aspect", run: cycle },
-  { keys: ["n"], label: "New aspect", run: addAspect, now: true },
+  { keys: ["n"], label: "New aspect", run: newAspect, now: true },
   { keys: ["N"], label: "Rename or remove the aspect", run: editAspect, now: true },
   { keys: ["u", "Ctrl+z"], label: "Undo", run: undo },
   { keys: ["U", "Ctrl+Shift+z"], label: "Redo", run: redo },
@@ -98,7 +98,7 @@ function showFrame() {
   fill(
     document.getElementById("aspects"),
     aspects.map(chip),
-    button("New aspect", "n", addAspect, { kind: ".quiet", "data-key": "new aspect" }),
+    button("New aspect", "n", newAspect, { kind: ".quiet", "data-key": "new aspect" }),
     h("span.about", `${name} · ${counted(documents, "document")}`),
   );
   const own = colours(aspects.find((aspect) => aspect.name === app.aspect));

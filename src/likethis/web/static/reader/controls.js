@@ -21,7 +21,7 @@ export function readerCommands(reader, beyond) {
     scroller.scrollBy(0, WAYS[at % 2] * (at < 2 ? 80 : scroller.clientHeight * 0.85));
     if (!reader.selection) reader.place = -1;
   };
-  const move = () => reader.selection && chooseAspect((name) => reader.like(name));
+  const move = () => chooseAspect((name) => reader.like(name));
   return [
     { keys: ["k", "j"], label: "Previous or next suggestion", run: step, moves: true },
     { keys: ["a"], label: "Accept, or highlight the selection", run: () => reader.like() },
@@ -73,7 +73,7 @@ export function barButtons(reader) {
       );
     return [
       app.overview.aspects.map(give),
-      button("New aspect", "n", () => newAspect(reader.highlighter())),
+      button("New aspect", "n", newAspect),
       app.aspect && button(`Not ${app.aspect}`, "r", reject),
     ];
   }
@@ -82,7 +82,8 @@ export function barButtons(reader) {
     reader.showControls();
   });
   const accept = (label) => button(label, "a", like, { kind: ".yes" });
-  const other = mark.faint && h("span", mark.aspect);
+  const label = mark.faint ? mark.aspect : mark.kind === "nearest" && KINDS.nearest;
+  const other = label && h("span", label);
   if (reader.isAdjusted()) return [other, accept("Accept as adjusted"), adjust];
   if (mark.kind === "like") return [other, adjust, forget];
   if (mark.kind === "unlike") return [h("span", "You rejected this"), accept("Accept"), forget];

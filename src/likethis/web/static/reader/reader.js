@@ -52,7 +52,6 @@ export class Reader {
         return { text, surface: new PageSurface(text, pages, (range) => this.sheet.draw(range)) };
       } catch (error) {
         complain(error);
-        wantsPages = false;
       }
     }
     return { text, surface: new TextSurface(text) };
@@ -109,9 +108,12 @@ export class Reader {
   }
 
   showHead(status) {
-    const { id, title, details, hasPages } = this.text;
+    const { id, details, hasPages } = this.text;
     const columns = Object.entries(details).filter(([, value]) => value && value.length < 60);
-    const about = [title && id, ...columns.slice(0, 6).map((pair) => pair.join(": "))];
+    const about = [
+      nameOf(this.text) !== id && id,
+      ...columns.slice(0, 6).map((pair) => pair.join(": ")),
+    ];
     const isPaged = this.sheet.surface instanceof PageSurface;
     fill(
       this.head,
@@ -197,6 +199,7 @@ export class Reader {
   togglePages() {
     if (!this.text.hasPages) return toast("Only a PDF has pages to show.");
     wantsPages = !(this.sheet.surface instanceof PageSurface);
+    this.key = null;
     return refresh();
   }
 
@@ -213,7 +216,7 @@ export class Reader {
   /** The whole sentences that an adjustment took off a suggestion are rejected with it. */
   like(aspect = this.selection?.mark?.aspect ?? app.aspect) {
     if (!this.selection) return toast("Select a passage first: drag over it, or press →.");
-    if (!aspect) return newAspect((name) => this.like(name));
+    if (!aspect) return newAspect();
     const { start, end, mark } = this.selection;
     const isTrimmed =
       mark?.kind === "suggested" && mark.aspect === aspect && overlap(mark, this.selection);

@@ -7,7 +7,8 @@ import { reasons } from "../reader/controls.js";
 import { untaught } from "./untaught.js";
 
 const element = h(".queue");
-const skips = new Map();
+const MOST_SKIPPED = 30;
+let skipped = []; // Documents.
 let question = null;
 
 function answer(kind) {
@@ -18,7 +19,9 @@ function answer(kind) {
 }
 
 function skip() {
-  skips.set(app.aspect, ((skips.get(app.aspect) ?? 0) + 1) % 1000);
+  if (!question) return;
+  // If it was skipped before, all have been, and the round begins again.
+  skipped = [...(skipped.includes(question.id) ? [] : skipped), question.id].slice(-MOST_SKIPPED);
   return refresh();
 }
 
@@ -84,7 +87,7 @@ export const queue = {
     { keys: ["j"], label: "Skip", run: skip },
     { keys: ["Enter"], label: "Open the document there", run: read },
   ],
-  load: () => get("question", { aspect: app.aspect, skipped: skips.get(app.aspect) }),
+  load: () => get("question", { aspect: app.aspect, skipped }),
 
   show(asked) {
     question = asked;

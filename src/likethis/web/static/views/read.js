@@ -1,9 +1,9 @@
 // The collection on the left, a document in the middle, and its passages on the right.
 
 import { Disconnected, get } from "../api.js";
-import { act, app, currentAspect, open, queued, toast } from "../app.js";
-import { search } from "../dialogs.js";
-import { button, counted, fill, h, kbd, nameOf, pager } from "../dom.js";
+import { app, currentAspect, open, queued, toast } from "../app.js";
+import { adoption, search } from "../dialogs.js";
+import { button, fill, h, kbd, nameOf, pager } from "../dom.js";
 import { readerCommands } from "../reader/controls.js";
 import { Reader } from "../reader/reader.js";
 import { asked, Filters, followDocument } from "./listing.js";
@@ -68,7 +68,6 @@ function advice() {
   if (aspect?.problem) return h("p.problem", aspect.problem);
   if (aspect?.counts) return null;
   const { brought, aspects } = app.overview;
-  const adopt = queued(() => act("adopt"));
   return [
     h("h2", aspect ? `Show what “${aspect.name}” is` : "Start with one example"),
     h(
@@ -86,9 +85,7 @@ function advice() {
       ),
     ),
     button("Search for an example", "/", search),
-    brought > 0 &&
-      !aspects.length &&
-      button(`Use the ${counted(brought, "highlight")} in the files`, null, adopt),
+    brought > 0 && !aspects.length && adoption(),
   ];
 }
 

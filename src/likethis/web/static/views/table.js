@@ -84,7 +84,7 @@ export const table = {
           "th",
           { scope: "row", onclick: queued(() => openCell(own)) },
           nameOf(own),
-          own.title && h("small", own.id),
+          nameOf(own) !== own.id && h("small", own.id),
         ),
         aspects.map((aspect) => cell(own, aspect)),
       );
