@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from likethis.api.collection import Collection
     from likethis.api.findings import Findings
     from likethis.api.model import Model
+    from likethis.api.stream import Stream
     from likethis.api.workspace import Workspace
     from likethis.evaluation.results import Evaluation
     from likethis.evaluation.running import evaluate
@@ -27,6 +28,7 @@ __all__ = [
     "Model",
     "Passage",
     "Span",
+    "Stream",
     "Workspace",
     "evaluate",
 ]
@@ -36,6 +38,7 @@ _HOMES = {
     "Collection": "likethis.api.collection",
     "Findings": "likethis.api.findings",
     "Model": "likethis.api.model",
+    "Stream": "likethis.api.stream",
     "Workspace": "likethis.api.workspace",
     "Evaluation": "likethis.evaluation.results",
     "evaluate": "likethis.evaluation.running",

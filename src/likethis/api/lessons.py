@@ -38,7 +38,7 @@ def gather(like: Given, unlike: Given, complete: Ids, options: ReadOptions) -> d
 
     for aspect, is_named, counter in _lessons(unlike, options):
         for lesson in chosen(aspect if is_named or aspect in taught else None):
-            lesson.unlike += counter.like
+            lesson.add(Lesson(unlike=counter.like, files=counter.files))
     for name, ids in complete.items() if isinstance(complete, Mapping) else [(None, complete)]:
         listed = [ids] if isinstance(ids, str) else list(ids)
         for lesson in chosen(name):
@@ -64,7 +64,10 @@ def _lessons(given: Any, options: ReadOptions) -> Iterator[tuple[str, bool, Less
 
 def _lessons_of(item: Any, name: str | None, options: ReadOptions) -> dict[str, Lesson]:
     if isinstance(item, os.PathLike):
-        return read_examples(os.fspath(item), name, options)
+        lessons = read_examples(os.fspath(item), name, options)
+        for lesson in lessons.values():
+            lesson.files.append(os.fspath(item))
+        return lessons
     example = Quote(item) if isinstance(item, str) else Span(*item) if _is_range(item) else item
     if isinstance(example, Span) and _is_range((example.document, example.start, example.end)):
         return {name or example.aspect or UNNAMED_ASPECT: Lesson([example])}

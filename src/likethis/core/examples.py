@@ -41,8 +41,10 @@ class Lesson:
     like: list[Example] = field(default_factory=list)
     unlike: list[Example] = field(default_factory=list)
     complete: list[Document | str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # Where the examples were read.
 
     def add(self, other: "Lesson") -> None:
         self.like += other.like
         self.unlike += other.unlike
         self.complete += other.complete
+        self.files += other.files

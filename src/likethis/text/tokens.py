@@ -45,7 +45,13 @@ def normalise(form: str) -> str:
     """The spelling that features use: one case, no ligatures, plain quotes and dashes."""
     if form.isascii():
         return form.lower()
-    return unicodedata.normalize("NFKC", form).casefold().translate(_PLAIN)
+    return (
+        unicodedata.normalize("NFKC", form)
+        .casefold()
+        .translate(_PLAIN)
+        .encode("utf-8", "replace")
+        .decode()
+    )
 
 
 def tokenise(text: str) -> Tokens:
