@@ -77,7 +77,7 @@ def review(
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port))
         check_writable(path)
-        if path.is_file() and path.stat().st_size:
+        if existed := path.is_file() and path.stat().st_size > 0:
             with Workspace(path) as earlier:
                 earlier.has_documents()  # Refuse a damaged one before anything is read or added.
         reading = open_reading(
@@ -89,7 +89,9 @@ def review(
         if collection:
             losses = [document.lost for document in collection if document.lost]
             say_reading(len(collection), losses, collection.passed_over)
-            _say_changes(workspace.add(collection))
+            changes = workspace.add(collection)
+            if existed:
+                _say_changes(changes)
         if like:
             # Taught again, they would overrule what has been decided since.
             lessons = gather(parse_named_files(like), (), (), reading.options)
@@ -128,6 +130,8 @@ def _named_after(sources: list[str]) -> Path:
 
 
 def _say_changes(changes: "Changes") -> None:
+    if changes.added:
+        say(f"{counted(changes.added, 'document')} added to those in the workspace.")
     if changes.changed:
         say(f"{counted(changes.changed, 'document')} changed since the last time.")
     if changes.removed:

@@ -114,13 +114,18 @@ def _whole_words(context: str) -> str:
 
 
 def _theme(theme: Theme, places: Places) -> Record:
+    """A wording that several documents share is quoted once."""
+    shared = {wording.members[0]: wording.documents for wording in theme.wordings}
+    repeats = {member for wording in theme.wordings for member in wording.members[1:]}
+    quoted = [member for member in theme.members if member not in repeats][:_MEMBERS]
     return {
         "name": theme.name,
         "documents": theme.documents,
-        "keywords": theme.keywords,
         "passages": len(theme.members),
         "members": [
-            named(places.document(id_)) | passage_record(passage)
-            for id_, passage in theme.members[:_MEMBERS]
+            named(places.document(member.document))
+            | passage_record(member.passage)
+            | {"sharedBy": shared.get(member, 1)}
+            for member in quoted
         ],
     }

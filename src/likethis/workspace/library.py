@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from likethis.core.documents import Block, Document, Span
 from likethis.readers.sources import distinct_id
@@ -267,7 +267,12 @@ def _details(document: Document) -> str:
         "complete": list(document.complete),
         "metadata": {str(key): value for key, value in document.metadata.items()},
     }
-    return json.dumps({key: value for key, value in details.items() if value}, default=str)
+    return json.dumps({key: value for key, value in details.items() if value}, default=_plain)
+
+
+def _plain(value: Any) -> object:
+    """numpy's numbers stay numbers; dates and the like become text."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _restored(id_: str, text: str, details: str, source: str) -> Document:

@@ -70,7 +70,7 @@ async function loadAndDraw() {
     if (turn !== latest) return;
     const focused = document.activeElement?.dataset.key;
     const shown = overview.documents ? view : app.views.empty;
-    if (shown.element.parentNode !== main) fill(main, shown.element);
+    if (shown.element.parentNode !== main) swap(main, shown.element);
     app.showFrame();
     await shown.show(data);
     if (focused) document.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus();
@@ -84,6 +84,16 @@ async function loadAndDraw() {
     loading--;
     if (turn === latest) main.setAttribute("aria-busy", false);
   }
+}
+
+const scrolled = new WeakMap();
+
+/** An element forgets how far it was scrolled when it leaves the page. */
+function swap(main, element) {
+  const scrollers = () => main.querySelectorAll(".scroller, .list, .grid");
+  for (const one of scrollers()) scrolled.set(one, one.scrollTop);
+  fill(main, element);
+  for (const one of scrollers()) one.scrollTop = scrolled.get(one) ?? 0;
 }
 
 const retry = () => button("Try again", null, refresh);

@@ -148,7 +148,8 @@ export class Reader {
     this.selection = selection || null;
     this.adjusting = false;
     if (selection) this.place = selection.start;
-    if (!selection?.byMouse && this.sheet.element.contains(getSelection().anchorNode)) {
+    const { isCollapsed, anchorNode } = getSelection();
+    if (!selection?.byMouse && !isCollapsed && this.sheet.element.contains(anchorNode)) {
       getSelection().removeAllRanges();
     }
     this.sheet.draw(this.selection);

@@ -23,7 +23,10 @@ export class Sheet {
       if (range) onselect(range);
       return range;
     };
-    this.content.addEventListener("mousedown", (event) => (isDown = event.button === 0));
+    this.content.addEventListener("mousedown", (event) => {
+      isDown = event.button === 0;
+      if (isDown && !event.shiftKey && event.detail === 1) getSelection().removeAllRanges();
+    });
     addEventListener("mouseup", (event) => {
       if (!isDown) return;
       isDown = false;

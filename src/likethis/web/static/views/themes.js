@@ -15,6 +15,9 @@ const pointAtMember = (wanted) =>
   (memberPlace = point([...members.querySelectorAll(".card")], wanted));
 const read = (member) => member && open(member.id, member);
 
+const sharing = ({ sharedBy }) =>
+  sharedBy > 1 && `this wording is in ${number(sharedBy)} documents`;
+
 function pointAtTheme(wanted, member = 0) {
   themePlace = point([...element.querySelectorAll(".theme")], wanted);
   const theme = all[themePlace];
@@ -24,7 +27,7 @@ function pointAtTheme(wanted, member = 0) {
       ".card",
       { onclick: queued(() => read(one)) },
       h("p.quote", { dir: "auto" }, one.text),
-      h("small", [nameOf(one), citation(one)].filter(Boolean).join(" · ")),
+      h("small", [nameOf(one), citation(one), sharing(one)].filter(Boolean).join(" · ")),
     );
   const part =
     theme.passages > theme.members.length ? `The ${theme.members.length} most typical of ` : "";
