@@ -150,6 +150,20 @@ def test_no_scheduler_and_no_address_get_clear_errors(library, monkeypatch):
         Stream.read(library, cluster="127.0.0.1:port")
 
 
+def test_a_scheduler_without_workers_and_a_lost_one_get_clear_errors(library, like, monkeypatch):
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    monkeypatch.setattr(cluster_module, "_WORKERLESS_SECONDS", 0.3)
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
+    with distributed.LocalCluster(n_workers=0, processes=False, **options) as own:
+        with pytest.raises(Error, match="has no workers"):
+            Stream.read(library, cluster=own.scheduler_address)
+        own.scale(1)
+        own.wait_for_workers(1)
+        stream = Stream.read(library, cluster=own.scheduler_address)
+    with stream, pytest.raises(Error, match="was lost"):
+        stream.learn(like)
+
+
 def test_a_local_cluster_starts_and_ends_quietly(library, like, command):
     line = "extract", library, "--like", like["problem"], "--format", "jsonl"
     here, spread = command(*line), command(*line, "--cluster", "local")

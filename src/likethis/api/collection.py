@@ -9,7 +9,7 @@ from typing import Any, Self
 from likethis.api.findings import Findings
 from likethis.api.lessons import Given, Ids, gather
 from likethis.api.model import Model
-from likethis.api.sources import may_cache, no_documents, open_reading
+from likethis.api.sources import files_of, may_cache, no_documents, open_reading
 from likethis.core.documents import Document
 from likethis.core.errors import Error, UsageError
 from likethis.core.examples import Lesson
@@ -98,7 +98,7 @@ class Collection:
             pinned = pin(lessons, self.shards)
         else:
             pinned = pin_among(lessons, filter(Wanted(lessons).__contains__, self.documents))
-        return Model(learn(self.index, pinned, method))
+        return Model(learn(self.index, pinned, method), files_of(lessons))
 
     def extract(
         self,

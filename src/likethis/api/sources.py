@@ -1,9 +1,10 @@
 """What collections and streams share in reading their sources."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from likethis.core.errors import Error
+from likethis.core.examples import Lesson
 from likethis.readers.options import ReadOptions
 from likethis.readers.sources import Reading
 
@@ -30,6 +31,10 @@ def no_documents(reading: Reading) -> Error:
         f"There are no documents in {where} (files passed over: {len(reading.passed_over):,}).",
         hint="`likethis read --help` lists the formats that are read.",
     )
+
+
+def files_of(lessons: Mapping[str, Lesson]) -> list[str]:
+    return [file for lesson in lessons.values() for file in lesson.files]
 
 
 def may_cache(options: ReadOptions) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from likethis.api.collection import Collection
 from likethis.api.lessons import Given, Ids, gather
 from likethis.api.model import Model
-from likethis.api.sources import Several, may_cache, no_documents, open_reading
+from likethis.api.sources import Several, files_of, may_cache, no_documents, open_reading
 from likethis.core.documents import Document
 from likethis.core.errors import UsageError
 from likethis.core.examples import Lesson
@@ -86,7 +86,8 @@ class Stream:
         self._plan, survey = self._survey(Wanted(lessons))
         pinned = pin_among(lessons, survey.relevant)
         sample = shard_number(0, survey.sample.documents(), self._cached)
-        return Model(learn(Index(sample, encoder_named(self.encoder)), pinned, method))
+        index = Index(sample, encoder_named(self.encoder))
+        return Model(learn(index, pinned, method), files_of(lessons))
 
     def copies_of(self, documents: Iterable[Document]) -> list[Document]:
         """Its own documents that have the text of one of these."""
@@ -116,7 +117,7 @@ class Stream:
         """
         amount = Amount(words, recall)
         names = [os.fspath(output) for output in outputs]
-        check_streamed(names, self.source.files, show is not None)
+        check_streamed(names, [*self.source.files, *model.files], show is not None)
         if names and is_folder(names[0]):
             from likethis.api.parquet_folder import ParquetFolder
 

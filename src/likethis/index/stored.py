@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_128
 
 from likethis.core import cache
@@ -21,8 +22,9 @@ T = TypeVar("T")
 _SHARDS, _CONTENTS, _DERIVED = "shards", "contents", "derived"
 _STORED_FIELDS = [field.name for field in fields(Shard) if field.init and field.name != "documents"]
 _all_but_text = attrgetter(*(f.name for f in fields(Document) if f.name not in ("text", "source")))
-_DIGEST_BYTES = 16
+_DIGEST = np.dtype("V16")
 _DONORS = 12  # How many of the last used shards are searched for documents already split.
+_PROBES = 100
 _WORTH_LOADING = 1 / 4  # The share of a donor's documents that must be wanted.
 _WORTH_STORING = 0.005  # Seconds that a derived value took.
 
@@ -78,16 +80,16 @@ def _load(key: str) -> dict[str, Any] | None:
 
 def _assemble(documents: Sequence[Document], digests: list[bytes]) -> Shard:
     missing = {digest: place for place, digest in enumerate(digests)}
-    parts, places = [], []
+    parts: list[Shard] = []
+    places: list[int] = []
     for key, theirs in _recent_contents():
-        shared = [number for number, digest in enumerate(theirs) if digest in missing]
-        if shared and len(shared) >= _WORTH_LOADING * len(theirs) and (arrays := _load(key)):
-            found = [missing.pop(theirs[number]) for number in shared]
-            own = dict(zip(shared, found, strict=True))
+        probes = [digest in missing for digest in theirs[:: len(theirs) // _PROBES + 1].tolist()]
+        if sum(probes) > _WORTH_LOADING * len(probes) and (arrays := _load(key)):
+            own = {n: missing.pop(d) for n, d in enumerate(theirs.tolist()) if d in missing}
             # `take` drops the donor's other documents, for which any stand-in will do.
             donor = Shard([documents[own.get(n, 0)] for n in range(len(theirs))], **arrays)
-            parts.append(take(donor, np.array(shared)))
-            places += found
+            parts.append(take(donor, np.array(list(own))))
+            places += own.values()
     if not parts:
         return shard_of(documents)
     rest = sorted(set(range(len(documents))) - set(places))
@@ -95,12 +97,11 @@ def _assemble(documents: Sequence[Document], digests: list[bytes]) -> Shard:
     return take(whole, np.argsort(places + rest))
 
 
-def _recent_contents() -> Iterator[tuple[str, list[bytes]]]:
+def _recent_contents() -> Iterator[tuple[str, NDArray[np.void]]]:
     for key in cache.recent_keys(_SHARDS)[:_DONORS]:
         contents = bytes(cache.load(_CONTENTS, key) or b"")
         if key == cache.key_of(np.__version__, contents):  # Not so if other code split it.
-            starts = range(0, len(contents), _DIGEST_BYTES)
-            yield key, [contents[at : at + _DIGEST_BYTES] for at in starts]
+            yield key, np.frombuffer(contents, _DIGEST)
 
 
 def _is_plain(key: Hashable) -> bool:

@@ -1,11 +1,13 @@
 """Run calls on Dask distributed. No other file imports Dask."""
 
 import logging
+import math
 import threading
+import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import dask
@@ -34,51 +36,62 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self._address = address
         self._waiting = threading.Lock()
+        self._workers_seen = -math.inf
+        self._gave_up = False
         with ExitStack() as opened:
-            quiet = logging.getLogger("distributed")
-            opened.callback(quiet.setLevel, quiet.level)
-            quiet.setLevel(logging.CRITICAL)
+            for quiet in map(logging.getLogger, ("distributed", "distributed.client")):
+                opened.callback(quiet.setLevel, quiet.level)
+                quiet.setLevel(logging.CRITICAL)
             target = opened.enter_context(_own_cluster()) if address.lower() == LOCAL else address
             self._client = self._connect(target)
             opened.callback(self._client.close, timeout=_CONNECT_SECONDS)
-            self._await_workers()
-            self._check_workers()
+            with self._connection():
+                self._await_workers()
+                self._check_workers()
             self._opened = opened.pop_all()
 
     @property
     def width(self) -> int:
-        return sum(map(int, self._client.nthreads().values())) + _SPARE_CALLS
+        with self._connection():
+            return sum(map(int, self._client.nthreads().values())) + _SPARE_CALLS
 
     def share(self, value: T) -> T:
         # Unlike scattered data, a task's result is made again if its workers die.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            return cast(T, self._submit(_Call(_same, value)))
+        with self._connection(), warnings.catch_warnings(action="ignore", category=UserWarning):
+            return cast(T, self._client.submit(_Call(_same, value), pure=False))
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        try:
-            future = self._submit(_Call(function), *arguments)
-            while True:
+        with self._connection():
+            future = self._client.submit(_Call(function), *arguments, pure=False)
+            while not future.done():
                 try:
-                    return cast(T, future.result(_POLL_SECONDS))
+                    future.exception(_POLL_SECONDS)
                 except TimeoutError:
-                    if future.status == "error":
-                        return cast(T, future.result())
                     self._await_workers()
-        except distributed.KilledWorker as error:
+            if future.status != "error":
+                return cast(T, future.result())
+            failure = future.exception()
+        if isinstance(failure, distributed.KilledWorker):
             raise Error(
                 "Several workers died, one after another, on the same shard.",
                 hint=f"Look at their logs, and give them more memory. {_RESUME}",
-            ) from error
-        except (Exception, CancelledError) as error:
-            if self._client.status == "running" and not isinstance(error, CancelledError):
-                raise
-            raise self._lost() from error
+            ) from failure
+        return cast(T, future.result())  # Raises the failure, with the worker's traceback.
 
     def close(self) -> None:
         self._opened.close()
 
-    def _submit(self, call: "_Call", *arguments: Any) -> Any:
-        return self._client.submit(call, *arguments, pure=False)
+    @contextmanager
+    def _connection(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
+            raise Error(
+                f"The connection to the scheduler at {self._address} was lost.",
+                hint=f"Start it again. {_RESUME}",
+            ) from error
 
     def _connect(self, target: Any) -> Any:
         try:
@@ -95,30 +108,30 @@ class Cluster:
             ) from error
 
     def _await_workers(self) -> None:
-        with self._waiting:
-            try:
-                if not self._client.nthreads():
-                    log.info("Waiting for a worker to join %s.", self._address)
-                    self._client.wait_for_workers(1, timeout=_WORKERLESS_SECONDS)
-            except TimeoutError as error:
-                raise Error(
-                    f"The scheduler at {self._address} has no workers.",
-                    hint=f"Start some with `dask worker {self._address}`. {_RESUME}",
-                ) from error
-            except OSError as error:
-                raise self._lost() from error
+        with self._waiting:  # One call asks for all that are waiting.
+            if time.monotonic() - self._workers_seen < _POLL_SECONDS:
+                return
+            if not self._client.nthreads():
+                self._await_one_worker()
+            self._workers_seen = time.monotonic()
+
+    def _await_one_worker(self) -> None:
+        if not self._gave_up:
+            log.info("Waiting for a worker to join %s.", self._address)
+            with suppress(TimeoutError):
+                self._client.wait_for_workers(1, timeout=_WORKERLESS_SECONDS)
+                return
+        self._gave_up = True
+        raise Error(
+            f"The scheduler at {self._address} has no workers.",
+            hint=f"Start some with `dask worker {self._address}`. {_RESUME}",
+        )
 
     def _check_workers(self) -> None:
         theirs = self._client.run(code_fingerprint, on_error="return")
         for worker, fingerprint in theirs.items():
             if fingerprint != code_fingerprint() and not isinstance(fingerprint, OSError):
                 raise _other_version(f"The worker {worker}")
-
-    def _lost(self) -> Error:
-        return Error(
-            f"The connection to the scheduler at {self._address} was lost.",
-            hint=f"Start it again. {_RESUME}",
-        )
 
 
 class _Call:
