@@ -16,28 +16,35 @@ def read(
     sections: Sections = None,
     skip_sections: SkipSections = None,
 ) -> None:
-    """Show the documents as understood, as JSON Lines.
+    """Show the documents as understood, as JSON Lines. They read back as the same documents.
 
     \b
-    Reads text, Markdown and JSON Lines, also gzipped.
+    Formats, each also gzipped or in a .zip:
+      documents  PDF, Word (.docx), HTML, text, Markdown, JATS and other XML
+      patents    USPTO XML (also weekly files, PATDOC, pap, APS), EPO XML, Google Patents pages
+      tables     CSV, TSV, Excel, OpenDocument, Parquet, Arrow, JSON, JSON Lines
 
     \b
-    Example:
+    Examples:
       likethis read patents/ > patents.jsonl
+      likethis read reviews.xlsx --column comment
+      likethis read contract.pdf --password secret
     """
-    from likethis.api.collection import Collection
+    from likethis.api.sources import no_documents, open_reading
     from likethis.exports.jsonl import json_line
     from likethis.readers.jsonl import to_record
 
-    collection = Collection.read(
-        sources or [],
-        column=column,
-        password=passwords or (),
-        sections=sections or (),
-        skip_sections=skip_sections or (),
+    reading = open_reading(
+        sources or [], column, passwords or (), sections or (), skip_sections or ()
     )
-    sys.stdout.buffer.writelines(json_line(to_record(document)) for document in collection)
-    losses = [document.lost for document in collection if document.lost]
-    say_reading(len(collection), losses, collection.passed_over)
+    count, losses = 0, []
+    for document in reading:
+        sys.stdout.buffer.write(json_line(to_record(document)))
+        count += 1
+        if document.lost:
+            losses.append(document.lost)
+    if not count:
+        raise no_documents(reading)
+    say_reading(count, losses, reading.passed_over)
     if losses:
         raise typer.Exit(SOME_UNREADABLE)

@@ -71,7 +71,7 @@ class Decoder:
 
     def stored_lines(self) -> Iterator[bytes]:
         with self._file.open() as stream:
-            if self._wide or (b"\r" in self._file.head and b"\n" not in self._file.head):
+            if self._wide or self._file.head.count(b"\r") > 2 * self._file.head.count(b"\n"):
                 # Latin-1 hands bytes through as they are.
                 text = io.TextIOWrapper(stream, self._wide or "latin-1", "replace", newline="")
                 target = "utf-8" if self._wide else "latin-1"

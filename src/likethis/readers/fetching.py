@@ -3,19 +3,21 @@
 import io
 import tempfile
 import threading
+import weakref
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO
+from queue import SimpleQueue
 
 from xxhash import xxh3_128
 
 from likethis.core import cache
 from likethis.core.documents import Document
-from likethis.core.errors import UnreadableDocument
+from likethis.core.errors import UsageError
 from likethis.readers.file import File
-from likethis.readers.formats import FORMATS, documents_in, format_of
+from likethis.readers.formats import FORMATS, documents_in, explained, format_of
 from likethis.readers.packing import NAME, frame, packed, read_frame, unpacked
 
 _LARGEST_ENTRY = 200_000_000  # Bytes of documents. An entry is loaded whole.
@@ -33,9 +35,14 @@ def read_here(path: Path, file: File) -> Iterator[Document]:
     if file.size > _LARGEST_CACHED_GZIP or not file.name.lower().endswith(".gz"):
         yield from documents_in(file)
         return
-    key = _key(path, file)
+    try:
+        key = _key(path, file)
+    except OSError as error:
+        yield file.unreadable(explained(error, file.name))
+        return
     if (entry := cache.load("read", key)) is not None:
-        yield from _documents(io.BytesIO(entry), file)
+        for batch in _batches(entry):
+            yield from unpacked(batch, file.name)
         return
     frames, size, is_sound = [], 0, True
     for batch, is_sound in packed(documents_in(replace(file, name=NAME))):  # noqa: B007
@@ -46,35 +53,70 @@ def read_here(path: Path, file: File) -> Iterator[Document]:
         cache.store("read", key, *frames)
 
 
-def read_isolated(path: Path, file: File, cancelled: threading.Event) -> Iterator[Document]:
-    """Does the work before it returns, so that threads can share it out."""
-    stamp = path.stat().st_mtime_ns
-    key = _key(path, file) if file.size <= _LARGEST_CACHED_FILE and not _may_be_locked(file) else ""
-    if key and (entry := cache.load("read", key)) is not None:
-        return _documents(io.BytesIO(entry), file)
-    from likethis.readers.workers import read_apart
+class Delivery:
+    """The documents of an isolated file: one thread fetches them while another takes them."""
 
-    frames = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115  _documents closes it.
-    try:
-        is_sound = read_apart(path, file, frames, cancelled)
-    except UnreadableDocument as error:
-        return _documents(frames, file, failure=error)
-    if key and is_sound and frames.tell() <= _LARGEST_ENTRY and path.stat().st_mtime_ns == stamp:
-        frames.seek(0)
-        cache.store("read", key, frames.read())
-    return _documents(frames, file)
+    def __init__(self, path: Path, file: File) -> None:
+        self._path, self._file = path, file
+        self._lengths: SimpleQueue[int | None] = SimpleQueue()
+        self._waiting = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        self._lock = threading.Lock()
+        self._failure: Exception | None = None
+        weakref.finalize(self, self._waiting.close)
+
+    def fetch(self, cancelled: threading.Event) -> None:
+        try:
+            self._fetch(self._path, self._file, cancelled)
+        except Exception as error:
+            self._failure = error
+        finally:
+            self._lengths.put(None)
+
+    def _fetch(self, path: Path, file: File, cancelled: threading.Event) -> None:
+        stamp = path.stat().st_mtime_ns
+        key = _key(path, file) if file.size <= _LARGEST_CACHED_FILE and not _is_secret(file) else ""
+        if key and (entry := cache.load("read", key)) is not None:
+            for batch in _batches(entry):
+                self._put(batch)
+            return
+        from likethis.readers.workers import read_apart
+
+        if (
+            read_apart(path, file, self._put, cancelled)
+            and key
+            and path.stat().st_mtime_ns == stamp
+        ):
+            with self._lock:
+                if self._waiting.seek(0, io.SEEK_END) > _LARGEST_ENTRY:
+                    return
+                self._waiting.seek(0)
+                frames = self._waiting.read()
+            cache.store("read", key, frames)
+
+    def _put(self, batch: bytes) -> None:
+        with self._lock:
+            self._waiting.seek(0, io.SEEK_END)
+            self._lengths.put(self._waiting.write(frame(batch)))
+
+    def __iter__(self) -> Iterator[Document]:
+        done = 0
+        for length in iter(self._lengths.get, None):
+            with self._lock:
+                self._waiting.seek(done)
+                batch = read_frame(self._waiting)
+            done += length
+            yield from unpacked(batch or b"", self._file.name)
+        if isinstance(self._failure, UsageError):  # A wrong setting is no fault of the file.
+            raise self._failure
+        if self._failure:
+            yield self._file.unreadable(explained(self._failure, self._file.name))
 
 
-def _documents(frames: IO[bytes], file: File, failure: object = None) -> Iterator[Document]:
-    with frames:
-        frames.seek(0)
-        while batch := read_frame(frames):
-            yield from unpacked(batch, file.name)
-    if failure:
-        yield file.unreadable(failure)
+def _batches(entry: memoryview) -> Iterator[bytes]:
+    return iter(partial(read_frame, io.BytesIO(entry)), None)
 
 
-def _may_be_locked(file: File) -> bool:
+def _is_secret(file: File) -> bool:
     """Text that took a password to read is never written to the cache."""
     if not file.options.passwords:
         return False

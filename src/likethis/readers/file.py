@@ -65,7 +65,8 @@ class File:
         return content.getvalue()
 
     def document(self, text: str, id_: str = "", **fields: Any) -> Document:
-        return Document(id_ or self.name, text, source=self.source, **fields)
+        given = {name: value for name, value in fields.items() if value}
+        return Document(id_ or self.name, text, source=self.source, **given)
 
     def unreadable(self, reason: object, id_: str = "") -> Document:
         return self.document("", id_, lost=str(reason))

@@ -9,7 +9,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from likethis.core.documents import Document
-from likethis.core.errors import UnreadableDocument, UsageError
+from likethis.core.errors import UsageError
 from likethis.core.progress import track
 from likethis.core.threads import cores
-from likethis.readers.fetching import is_isolated, read_here, read_isolated
+from likethis.readers.fetching import Delivery, is_isolated, read_here
 from likethis.readers.file import File
 from likethis.readers.formats import explained
 from likethis.readers.listing import files_of, is_url
@@ -107,14 +107,14 @@ class Reading:
             while waiting:
                 first = waiting.popleft()
                 waiting.extend(islice(started, 1))
-                yield first.result() if isinstance(first, Future) else first
+                yield first
         finally:
             cancelled.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _start(
         self, given: Any, pool: ThreadPoolExecutor, cancelled: threading.Event
-    ) -> Iterable[Document] | Future[Iterable[Document]]:
+    ) -> Iterable[Document]:
         if not isinstance(given, str):
             return read_table(given, self.options)
         if is_url(given):
@@ -123,7 +123,9 @@ class Reading:
             path = self._local(given)
             file = File.at(path, given, self.options)
             if is_isolated(file):
-                return pool.submit(_isolated, path, file, cancelled)
+                delivery = Delivery(path, file)
+                pool.submit(delivery.fetch, cancelled)
+                return delivery
         except Exception as error:
             return _failed(given, error)
         return read_here(path, file)
@@ -186,19 +188,13 @@ def _read_stream(
         try:
             _copy(stream, path)
             file = File.at(path, name, options)
-            documents = (
-                _isolated(path, file, cancelled) if is_isolated(file) else read_here(path, file)
-            )
+            documents: Iterable[Document] = read_here(path, file)
+            if is_isolated(file):
+                documents = delivery = Delivery(path, file)
+                delivery.fetch(cancelled)
         except Exception as error:
             documents = _failed(name, error)
         yield from documents
-
-
-def _isolated(path: Path, file: File, cancelled: threading.Event) -> Iterable[Document]:
-    try:
-        return read_isolated(path, file, cancelled)
-    except (OSError, UnreadableDocument) as error:
-        return _failed(file.name, error)
 
 
 def _failed(name: str, error: Exception) -> list[Document]:

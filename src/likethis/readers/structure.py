@@ -207,4 +207,4 @@ def with_sections_chosen(document: Document, options: ReadOptions) -> Document:
             f"{lost} {document.id} has no section named {wanted}, so none of it was searched. "
             "`likethis read` shows its sections."
         ).lstrip()
-    return replace(document, blocks=list(dict.fromkeys([*blocks, *skipped])), lost=lost)
+    return replace(document, blocks=list(dict.fromkeys([*blocks, *skipped])) or (), lost=lost)

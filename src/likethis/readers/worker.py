@@ -1,5 +1,6 @@
 """The process that runs parsers. It answers each request with frames, and ends with its input."""
 
+import gc
 import marshal
 import os
 import signal
@@ -22,6 +23,7 @@ ALIVE, DONE, DONE_WITH_FAILURES = b"", b"done", b"failed"
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _limit_memory()
+    gc.set_threshold(100_000)  # Readers make many objects and few cycles.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get among the frames.
     last = time.monotonic()

@@ -10,9 +10,9 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
 from likethis.core.errors import UnreadableDocument
 from likethis.readers import limits
@@ -61,8 +61,10 @@ _idle: list[_Worker] = []
 _lock = threading.Lock()
 
 
-def read_apart(path: Path, file: File, frames: IO[bytes], cancelled: threading.Event) -> bool:
-    """Write the file's documents to `frames`. Returns whether every one of them was read."""
+def read_apart(
+    path: Path, file: File, put: Callable[[bytes], None], cancelled: threading.Event
+) -> bool:
+    """Hand over the file's documents in batches. Returns whether every one of them was read."""
     worker = _hire(cancelled)
     requests, replies = worker.process.stdin, worker.process.stdout
     assert requests and replies
@@ -82,7 +84,7 @@ def read_apart(path: Path, file: File, frames: IO[bytes], cancelled: threading.E
                 _release(worker)
                 return reply == DONE
             if reply != ALIVE:
-                frames.write(frame(reply))
+                put(reply)
     except BaseException:
         worker.stop()
         raise

@@ -81,5 +81,5 @@ def _holds_blocks(element: _Element, roles: Roles) -> bool:
 
 def _number(element: _Element) -> str:
     """As it is printed. Numbers such as "p-0002" only count the file's elements."""
-    stated = (element.get("num") or element.findtext("number") or "").strip("[]. ")
+    stated = (element.get("num") or element.findtext("number") or "").strip("[]. \n")
     return stated if _DIGITS.fullmatch(stated) else ""

@@ -64,10 +64,10 @@ def _is_prose(line: Line) -> bool:
 
 def _gutter(lines: list[Line]) -> float | None:
     """A place with prose side by side, which the fewest lines cross."""
-    prose = [(n.left, n.right, n.top, n.bottom) for n in lines if _is_prose(n)]
-    if len(prose) < 4:
+    prose = [n for n in lines if n.right - n.left > _PROSE * (n.bottom - n.top)]
+    if len(prose) < 4 or max(n.left for n in prose) < min(n.right for n in prose):
         return None
-    left, right, top, bottom = np.array(prose).T
+    left, right, top, bottom = np.array([(n.left, n.right, n.top, n.bottom) for n in prose]).T
     edges = Counter((left[left > right.min()] // 4).tolist())
     best: tuple[int, float] | None = None
     for edge, _ in edges.most_common(_MOST_GUTTERS):
@@ -90,19 +90,19 @@ def _across(lines: list[Line], gutter: float) -> set[int]:
     across: set[int] = set()
     straddling = []
     for row in rows:
+        if row[0].left >= gutter or row[-1].right <= gutter:
+            continue
         if any(line.left < gutter - line.size and line.right > gutter + line.size for line in row):
             across.update(map(id, row))
         elif row[0].left < gutter <= row[-1].left:
             straddling.append(row)
     # Some programs write both columns row by row; then a shared row says nothing.
-    edges = Counter(
-        round(line.left / 3)
-        for row in straddling
-        for line in row
-        if line.left >= gutter and _is_prose(line)
+    starts = [next(line for line in row if line.left >= gutter) for row in straddling]
+    flush = sum(
+        below.row == above.row + 1 and abs(below.left - above.left) < 2 and _is_prose(below)
+        for above, below in pairwise(starts)
     )
-    beside = sum(_is_prose(line) and line.left >= gutter for line in lines)
-    if max(edges.values(), default=0) < max(3, beside / 4):
+    if flush < max(2, sum(_is_prose(line) and line.left >= gutter for line in lines) / 5):
         across.update(id(line) for row in straddling for line in row)
     return across
 
@@ -121,6 +121,8 @@ def _downwards(lines: list[Line]) -> list[Line]:
             runs[-1].append(line)
         else:
             runs.append([line])
+    # Unless they are all short: then they are the cells of a column.
+    runs = [own for run in runs for own in ([[n] for n in run] if _is_cells(run) else [run])]
     runs.sort(key=lambda run: run[0].middle)
     levels: list[list[list[Line]]] = []
     for run in runs:
@@ -130,6 +132,10 @@ def _downwards(lines: list[Line]) -> list[Line]:
             levels.append([run])
     ordered = (run for level in levels for run in sorted(level, key=lambda run: run[0].left))
     return _joined([line for run in ordered for line in run])
+
+
+def _is_cells(run: list[Line]) -> bool:
+    return len(run) > 3 and all(len(line.text) < 15 for line in run)
 
 
 def _with_labels(lines: list[Line]) -> list[Line]:
@@ -161,7 +167,7 @@ def _joined(lines: list[Line]) -> list[Line]:
         if not last or not (last.row == line.row or (line.left > last.left and _level(last, line))):
             joined.append(line)
             continue
-        last.has_cells |= len(last.text) > 6 and line.left - last.right > 2.5 * line.size
+        last.gaps += (line.left - last.right, *line.gaps)
         if len(line.text) > len(last.text):
             last.top, last.bottom = line.top, line.bottom
             last.points, last.bold = line.points, line.bold

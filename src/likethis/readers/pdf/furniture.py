@@ -16,7 +16,9 @@ _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?i:page|seite|p\.) *)?(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
     r"(?: *(?:of|von|de|sur|/) *\d{1,4}|\.? +\d{1,3})?[-–—\]) ]*"
 )
-_STAMP = re.compile(r"\bPage:? ?\d+ of \d+|^DocuSign Envelope ID|^Downloaded from", re.IGNORECASE)
+_STAMP = re.compile(
+    r"Page\w{0,5}:? ?\d+ ?of \d+|^DocuSign Envelope ID|^Downloaded from", re.IGNORECASE
+)
 _COUNTED_HEADING = re.compile(
     r"(?:article|section|chapter|clause|part|exhibit|schedule|annex|appendix|example|table) \d",
     re.IGNORECASE,
@@ -26,7 +28,7 @@ _COUNTED_HEADING = re.compile(
 class _Row(NamedTuple):
     lines: list[Line]
     text: str
-    key: str  # What stays the same from page to page.
+    keys: set[str]  # What stays the same from page to page.
     depth: float  # From its edge of the page, as a share of the height.
     apart: bool  # From the next row inwards.
 
@@ -36,12 +38,15 @@ def remove_furniture(pages: Sequence[Page]) -> None:
     depths: defaultdict[tuple[int, str], list[float]] = defaultdict(list)
     for _, side, rows in edges:
         for row in rows:
-            depths[side, row.key].append(row.depth)
+            for key in row.keys:
+                depths[side, key].append(row.depth)
     enough = 2 if len(pages) < 7 else 3
 
     def repeats(side: int, row: _Row) -> bool:
-        alike = (abs(depth - row.depth) < _SAME_PLACE for depth in depths[side, row.key][:200])
-        return sum(alike) >= enough
+        return any(
+            sum(abs(depth - row.depth) < _SAME_PLACE for depth in depths[side, key][:200]) >= enough
+            for key in row.keys
+        )
 
     for page, side, rows in edges:
         taken = 0
@@ -50,7 +55,7 @@ def remove_furniture(pages: Sequence[Page]) -> None:
                 len(row.text) < 130 and _STAMP.search(row.text)
             ):
                 taken = count
-            elif not (row.key and repeats(side, row)):
+            elif not repeats(side, row):
                 break
             elif row.apart or row.depth < _RIM:
                 taken = count
@@ -83,5 +88,9 @@ def _edge_rows(page: Page, side: int) -> list[_Row]:
             break
         is_sentence = text.endswith(".") and depth > _RIM
         exact = is_sentence or _COUNTED_HEADING.match(text)
-        rows.append(_Row(lines, text, text if exact else _NOT_LETTERS.sub("", text), depth, apart))
+        key = text if exact else _NOT_LETTERS.sub("", text)
+        # A head may change with each chapter, but the page's number beside it keeps in step.
+        numbers = [line.text for line in lines if line.text.isdecimal() and len(line.text) < 7]
+        step = f"+{int(numbers[0]) - page.number}" if numbers and apart and not number else key
+        rows.append(_Row(lines, text, {key, step} - {""}, depth, apart))
     return rows

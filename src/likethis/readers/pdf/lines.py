@@ -31,7 +31,16 @@ class Line:
     bottom: float
     points: float
     bold: bool = False
-    has_cells: bool = False  # Its parts stand far apart, as in a table.
+    gaps: tuple[float, ...] = ()  # Between its parts.
+
+    @property
+    def has_cells(self) -> bool:
+        """Its parts stand far apart, and not evenly as the words of a justified line do."""
+        if not self.gaps:
+            return False
+        gaps = self.gaps[1:] if self.parts[0][1] - self.parts[0][0] <= 6 else self.gaps
+        is_even = len(self.parts) > self.text.count(" ") and max(self.gaps) < 1.2 * min(self.gaps)
+        return max(gaps, default=0) > 2.5 * self.size and not is_even
 
     @property
     def size(self) -> float:
@@ -102,7 +111,7 @@ def page_of(layer: Layer, number: int, bounds: tuple[float, float, float, float]
             points[box] = size if 0.5 * size < y1 - y0 < 2 * size else y1 - y0
         line = Line(text[start:end], [(start, end)], number, row, x0, x1, y0, y1, points[box])
         # Turned text falls into short pieces, so a long line needs no asking.
-        own_turn = turn if x1 - x0 > 20 * (y1 - y0) else layer.turn(start)
+        own_turn = turn if x1 - x0 > 10 * (y1 - y0) else layer.turn(start)
         if own_turn == turn:
             if not page.recognised and _OPENS_HEADING.fullmatch(line.text):
                 line.bold = layer.is_bold(end - 1) and layer.is_bold(start)

@@ -23,12 +23,13 @@ _OTHER_SIZE = 0.1
 
 @dataclass(slots=True)
 class Paragraph:
-    """`size` is its type's, over the body's. An `open` one fills its last line, unfinished."""
+    """`size` is its type's, over the body's. An `open` one ends in mid-sentence."""
 
     lines: list[Line]
     size: float = 1
     level: int | None = None  # A heading's.
     open: bool = False
+    room: float = 0  # Left at the end of its last line.
     tops_column: bool = False
     ends_column: bool = False
 
@@ -59,9 +60,8 @@ def _is_prose(paragraph: Paragraph) -> bool:
     line = paragraph.lines[0]
     if line.has_cells or line.text.isupper():
         return False
-    return bool(_CLOSED.search(line.text[-12:])) or (
-        len(paragraph.lines) > 1 and len(line.text) > 20
-    )
+    is_long = len(paragraph.lines) > 1 and sum(len(own.text) for own in paragraph.lines[:3]) > 40
+    return is_long or bool(_CLOSED.search(paragraph.lines[-1].text[-12:]))
 
 
 def _pitch(columns: list[list[Line]]) -> float:
@@ -93,9 +93,8 @@ def _split(column: list[Line], pitch: float, body: float, recognised: bool) -> l
             stands_out = size > 1.15 or all(line.bold for line in lines)
             text = " ".join(line.text for line in lines)
             paragraph.level = None if _CAPTION.match(text) else heading_level(text, stands_out)
-        is_full = edge - last.right < 0.25 * (edge - last.left) and len(last.text) > 15
-        is_closed = paragraph.level or last.has_cells or _CLOSED.search(last.text[-12:])
-        paragraph.open = is_full and not is_closed
+        paragraph.open = not (paragraph.level or last.has_cells or _CLOSED.search(last.text[-12:]))
+        paragraph.room = edge - last.right
         paragraphs.append(paragraph)
     paragraphs[0].tops_column = paragraphs[-1].ends_column = True
     return paragraphs
@@ -110,13 +109,15 @@ def _opens(line: Line, above: Line, edge: float, pitch: float, recognised: bool)
         return True
     if above.text[-1] == SOFT_HYPHEN:
         return False
-    resized = not recognised and abs(above.points - line.points) > _OTHER_SIZE * above.points
-    if not lower and (resized or line.has_cells or above.has_cells or _ALWAYS_OPENS.match(text)):
+    if not lower and (line.has_cells or above.has_cells or _ALWAYS_OPENS.match(text)):
         return True
-    letter = (line.right - line.left) / len(text)
-    first_word = text.find(" ") if " " in text else 1 if text[0] > "\u2e7f" else len(text)
-    had_room = edge - above.right > letter * (1.3 * first_word + 4)
-    if _CLOSED.search(above.text[-12:]):
+    had_room = _fits(line, edge - above.right)
+    is_closed = _CLOSED.search(above.text[-12:])
+    # A line of code or symbols may be smaller than the rest of its paragraph.
+    change = 0 if recognised else abs(above.points - line.points) / max(above.points, 1)
+    if not lower and change > (_OTHER_SIZE if had_room or is_closed else 2.5 * _OTHER_SIZE):
+        return True
+    if is_closed:
         indented = line.left - above.left > 0.5 * size and not _ITEM.match(above.text)
         return had_room or bool(_ITEM.match(text)) or (indented and not lower)
     if lower:
@@ -128,6 +129,14 @@ def _opens(line: Line, above: Line, edge: float, pitch: float, recognised: bool)
     is_title = (above.bold and line.bold) or (above.text.isupper() and text.isupper())
     stops_short = edge - above.right > 0.3 * (edge - above.left) and above.text[-1] != ","
     return had_room and (bool(_ITEM.match(text)) or (stops_short and not is_title))
+
+
+def _fits(line: Line, room: float) -> bool:
+    """The line's first word would have gone into that room, so the break before it was meant."""
+    text = line.text
+    letter = (line.right - line.left - sum(line.gaps)) / len(text)
+    first_word = text.find(" ") if " " in text else 1 if text[0] > "\u2e7f" else len(text)
+    return room > letter * (1.3 * first_word + 4)
 
 
 def _rejoined(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
@@ -146,21 +155,20 @@ def _rejoined(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
 
 def _rest(paragraphs: list[Paragraph], cut: int, taken: set[int]) -> int | None:
     first = paragraphs[cut]
-    page, has_broken = first.lines[-1].page, first.ends_column
+    last, has_broken = first.lines[-1], first.ends_column
     for number in range(cut + 1, min(cut + _MOST_ASIDES, len(paragraphs))):
         other = paragraphs[number]
         line = other.lines[0]
         has_broken |= other.tops_column
-        if number in taken or line.page > page + 2:
+        if number in taken or line.page > last.page + 2:
             return None
         is_alike = abs(other.size - first.size) <= _OTHER_SIZE * first.size
         is_prose = _is_prose(other)
-        if (
-            is_alike
-            and line.text[0].islower()
-            and (is_prose or len(line.text) > 25 or number == cut + 1)
-        ):
-            return None if _ITEM.match(line.text) else number
+        is_lower = is_alike and line.text[0].islower() and not _ITEM.match(line.text)
+        if first.room > 0.6 * (last.right - last.left) and _fits(line, first.room):
+            return number if is_lower and has_broken and number == cut + 1 else None
+        if is_lower and (is_prose or len(line.text) > 25 or number == cut + 1):
+            return number
         if (
             other.level
             and other.size >= 0.95
@@ -169,7 +177,10 @@ def _rest(paragraphs: list[Paragraph], cut: int, taken: set[int]) -> int | None:
             return None
         if is_alike and is_prose and not _CAPTION.match(line.text):
             opens = _ALWAYS_OPENS.match(line.text) or _ITEM.match(line.text)
-            return number if has_broken and not opens and len(first.lines) > 1 else None
-        if abs(first.size - 1) > _OTHER_SIZE:  # Only the body's text runs on past others.
+            runs_on = has_broken and not opens and not _fits(line, first.room)
+            return number if runs_on and (len(first.lines) > 1 or len(last.text) > 25) else None
+        is_close = not has_broken and line.top - last.bottom < 0.4 * last.size
+        # Only the body's text runs on past others, and only past what is set apart from it.
+        if abs(first.size - 1) > _OTHER_SIZE or (is_close and number == cut + 1):
             return None
     return None

@@ -33,7 +33,8 @@ _LIGATURE_WORDS = {
     for ligature, words in {
         "ffi": "di_cul|e_cien|su_c|o_c[ei]|tra_c|a_ni|e_cac",
         "ff": "di_er|e_ect|e_ort|a_ect|o_er|bu_er|su_er|o_set",
-        "fi": r"speci_|scienti_|de_n|signi_|identi_|classi_|modi_|con_[gdr]|bene_|\b_(?:rst|gur|eld|nal|nd)",
+        "fi": r"speci_|scienti_|de_n|signi_|identi_|classi_|modi_|con_[gdr]|bene_"
+        r"|\b_(?:rst|gur|eld|nal|nd)",
         "fl": r"in_uen|re_ect|con_ict|work_ow|\b_(?:ow|exib|uid|oat)",
     }.items()
 }
@@ -137,18 +138,31 @@ class _Joiner:
             half for word in self._words if "-" in word for half in word.split("-")[:-1]
         }
 
+        # Most word processors break lines only at the hyphens that a word has anyway.
+        broken = (
+            above.rpartition(" ")[2][:-1] + line.partition(" ")[0]
+            for above, line in pairwise(lines)
+            if above.endswith(_HYPHENS)
+        )
+        mended = sum(word.lower().strip(_PUNCTUATION) in self._words for word in broken)
+        self._hyphenates = len(lines) < 200 or mended > 0.15 * hyphenated
+
     def join(self, line: str, below: str) -> tuple[str, str]:
         """The line, perhaps without its hyphen, and what follows it."""
         if line[-1] > "\u2e7f" and _is_unspaced(line[-1]) and _is_unspaced(below[0]):
             return line, ""
         has_hyphen = line.endswith(_HYPHENS)
         if not has_hyphen and not self._drops_hyphens:
-            return line, "" if line[-1] in "—/" and line[-2:-1] != " " else " "
+            return line, "" if line[-1] in "—–/" and line[-2:-1] != " " else " "
         head = (line[:-1] if has_hyphen else line).rpartition(" ")[2].lstrip(_PUNCTUATION)
         tail = below.partition(" ")[0].rstrip(_PUNCTUATION + SOFT_HYPHEN)
         if not has_hyphen:
             return line, "" if self._is_one_word(head.lower(), tail) else " "
-        if not head or (tail in ("and", "or", "und", "oder") and head + tail not in self._words):
+        if (
+            not head.strip("-")
+            or below[0] in "(["
+            or (tail in ("and", "or", "und", "oder") and head + tail not in self._words)
+        ):
             return line, " "
         is_meant = line[-1] != "\xad" and self._is_compound(head, tail)
         return line if is_meant else line[:-1] + GONE, ""
@@ -164,9 +178,11 @@ class _Joiner:
             return False
         if f"{head}-{tail}" in self._words:
             return True
-        head = head.rpartition("-")[2]
-        if head in _NO_FIRST_HALVES or _ENDINGS.fullmatch(tail):
+        before, _, head = head.rpartition("-")
+        if _ENDINGS.fullmatch(tail) or (head in _NO_FIRST_HALVES and not before):
             return False
+        if (before or not self._hyphenates) and (head in self._words or tail in self._words):
+            return True
         if head in _FIRST_HALVES or (head.endswith("ly") and len(head) > 5 and tail.endswith("ed")):
             return True
         return (

@@ -6,16 +6,19 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import chain, count, islice
 
+from clevercsv import Detector
+
 from likethis.core.documents import Document
 from likethis.readers import limits
 from likethis.readers.decoding import Decoder
 from likethis.readers.file import File
-from likethis.readers.tables.columns import is_text_name
 from likethis.readers.tables.grid import Row, documents_in_rows
 
 _DELIMITERS = ",;\t|"
 _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_SAMPLE_LINES = 200
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 30_000
+_LABEL = re.compile(r'"?\w+(?: \w+)?"?')
+_NO_DELIMITER = "\x1f"
 
 
 def read_delimited(file: File) -> Iterator[Document]:
@@ -25,33 +28,19 @@ def read_delimited(file: File) -> Iterator[Document]:
     if first and (stated := _STATED.fullmatch(first[0])):
         delimiter, first = stated[1], first[1:]
     else:
-        delimiter = _delimiter(first, "\t" if file.suffix in (".tsv", ".tab") else ",")
+        delimiter = "\t" if file.suffix == ".tsv" and b"\t" in file.head else _delimiter(first)
     yield from documents_in_rows(_rows(chain(first, lines), delimiter), file, file.name, delimiter)
 
 
-def _delimiter(lines: list[str], usual: str) -> str:
-    """The one that splits the most rows into as many cells as a header has."""
-
-    def fit(delimiter: str) -> tuple[float, int, bool]:
-        rows = [cells for _, cells in _rows(iter(lines), delimiter) if any(cells)]
-        widths = [len(cells) for cells in rows]
-        width = max(widths[:30], key=lambda own: (own > 1, widths.count(own), own), default=1)
-        if width == 1:
-            return 0, 0, delimiter == usual
-        # Prose has commas too, but it has a space after each.
-        header = rows[widths.index(width)]
-        is_prose = (
-            all(cell.startswith(" ") for cell in header[1:]) and len(delimiter.join(header)) > 60
-        )
-        is_named = any(map(is_text_name, header))
-        return widths.count(width) / len(rows) - is_prose + is_named, width, delimiter == usual
-
-    fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
-    best = max(fits, key=fits.__getitem__)
-    is_one_column = fits[best][0] < 1 and any(
-        is_text_name(line.strip('"\r\n')) for line in lines[:5]
-    )
-    return best if fits[best][0] > 0.3 and not is_one_column else "\x1f"
+def _delimiter(lines: list[str]) -> str:
+    sample = "".join(line[:_SAMPLE_CHARACTERS] for line in lines)[:_SAMPLE_CHARACTERS]
+    dialect = Detector().detect(sample, delimiters=_DELIMITERS)
+    delimiter: str = dialect.delimiter if dialect else ","
+    # A single column of prose has commas too, each with a space after it, but no such header.
+    is_prose = sample.count(delimiter + " ") >= 0.9 * sample.count(delimiter)
+    headers = (line.split(delimiter) for line in lines[:5] if delimiter and delimiter in line)
+    has_header = any(all(_LABEL.fullmatch(cell.strip()) for cell in cells) for cells in headers)
+    return delimiter if delimiter and (has_header or not is_prose) else _NO_DELIMITER
 
 
 def _rows(lines: Iterator[str], delimiter: str) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -15,8 +16,10 @@ from likethis.core.documents import Document
 from likethis.core.errors import UnreadableDocument
 from likethis.core.progress import track
 from likethis.readers.file import File, damaged
-from likethis.readers.tables.columns import NoTextColumn
+from likethis.readers.tables.columns import NoTextColumn, is_text_name
 from likethis.readers.tables.grid import documents_in_rows
+
+_LONGEST_NOTES = 15  # Rows.
 
 
 def read_workbook(file: File) -> Iterator[Document]:
@@ -37,14 +40,34 @@ def _sheets(book: CalamineWorkbook, file: File) -> Iterator[Document]:
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     ]
     without_text: list[NoTextColumn] = []
+    notes: list[Document] = []
+    has_table = False
     for name in track(names, "Sheets"):
         place = f"{file.name}:{name}" if len(names) > 1 else file.name
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
+        documents = documents_in_rows(enumerate(rows, 1), file, place)
         try:
-            yield from documents_in_rows(enumerate(rows, 1), file, place)
+            if _is_notes(rows):
+                notes += documents
+            else:
+                yield from documents
+                has_table = True
         except NoTextColumn as error:
             without_text.append(error)
         except UnreadableDocument as error:
+            has_table = True
             yield file.unreadable(error, place)
-    if without_text and len(without_text) == len(names):
+    if notes and not has_table:
+        yield from notes
+    elif without_text and not has_table:
         raise max(without_text, key=lambda error: "--column" in error.hint)
+
+
+def _is_notes(rows: list[list[Any]]) -> bool:
+    """A few lines under no header, as on a cover sheet."""
+    return len(rows) <= _LONGEST_NOTES and all(
+        sum(cell != "" for cell in cells) <= 1 and not any(map(is_text_name, cells))
+        for cells in rows
+    )

@@ -52,6 +52,7 @@ class WordText(Package):
         self._between = ""  # Is written only if more text follows.
         self._pieces: list[_Piece] = []
         self._comments: dict[str, list[int]] = {}
+        self._numbers: dict[int, int] = {}  # Where each automatic number starts, by its end.
         self._boxes: list[_Element] = []
         self._cited: set[tuple[str, str]] = set()
         self._numbering = Numbering(self._own_part("numbering"))
@@ -106,7 +107,8 @@ class WordText(Package):
             depth = self._format(paragraph, style, "pPr", "numPr", "ilvl")
             shown, cited = self._numbering.next(list_id, whole(depth) if depth else None, style)
             if shown and paragraph.find(".//{*}t") is not None:
-                self._write(shown + " ")
+                number_start = self._write(shown + " ")
+                self._numbers[self._size] = number_start
         self._walk(paragraph)
         if pieces := self._pieces[first_piece:]:
             text = " ".join("".join(self._texts[first_text:]).split())
@@ -187,7 +189,10 @@ class WordText(Package):
             if aspect and len(ends := self._comments.get(id_, [])) == 2:
                 inside = self._pieces[self._after(ends[0]) : self._after(ends[1])]
                 named.update(piece.start for piece in inside)
-                found += [(a, b, aspect) for a, b, _ in self._coloured(inside, by_colour=False)]
+                found += [
+                    (self._numbers.get(start, start), end, aspect)
+                    for start, end, _ in self._coloured(inside, by_colour=False)
+                ]
         others = [piece for piece in self._pieces if piece.start not in named]
         return sorted(found + list(self._coloured(others, by_colour=True)))
 
