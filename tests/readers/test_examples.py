@@ -1,11 +1,11 @@
 import json
 
 import pytest
+from readers.made import PROSE, docx, highlight, lines, paragraph, pdf, run, saved
 
 from likethis import Collection, Error
 from likethis.readers.examples import read_examples
 from likethis.readers.options import ReadOptions
-from readers.made import PROSE, docx, highlight, lines, paragraph, pdf, run, saved
 
 TWO_COLOURS = docx(paragraph(run("It leaks.", "yellow"), run(" So. "), run("We seal it.", "green")))
 

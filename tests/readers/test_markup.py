@@ -1,7 +1,6 @@
 import gzip
 
 import pytest
-
 from readers.made import labelled, read, read_one, saved, zipped
 
 GRANT = """<?xml version="1.0" encoding="UTF-8"?>
@@ -87,7 +86,8 @@ TEXT = "A pump.\n\nBACKGROUND\n\nSeals of 5 μm leak in cafés.\n\n1. A pump wit
 PAGE = """<!DOCTYPE html><html><head><meta charset="{charset}"><title>Насосы</title>
 <script>let menu = 1</script></head><body><nav><a href="/">Главная</a></nav>
 <main><h1>Насосы</h1><h2>Утечки <a href="#u">#</a></h2><p>Старые насосы <b>часто</b> текут.</p>
-<div>Уплотнения быстро изнашиваются.</div></main><footer>Все права защищены</footer></body></html>"""
+<div>Уплотнения быстро изнашиваются.</div></main>
+<footer>Все права защищены</footer></body></html>"""
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,8 @@ def test_aps_files_hold_many_patents(tmp_path):
 
 def test_entities_neither_read_files_nor_multiply(tmp_path):
     private = saved(tmp_path, "private.txt", "PRIVATE")
-    prolog = f'<!DOCTYPE n [<!ENTITY f SYSTEM "{private.as_uri()}"><!ENTITY a "ha"><!ENTITY b "&a;&a;">]>'
+    entities = f'<!ENTITY f SYSTEM "{private.as_uri()}"><!ENTITY a "ha"><!ENTITY b "&a;&a;">'
+    prolog = f"<!DOCTYPE n [{entities}]>"
     document = read_one(saved(tmp_path, "a.xml", f"{prolog}<n><p>R&D: &f; &a; &b;</p></n>"))
     assert document.text == "R&D: &f; ha &b;"
 

@@ -2,6 +2,7 @@ import io
 
 import pypdfium2
 import pytest
+from readers.made import PROSE, highlight, labelled, lines, marked, pdf, read_one, saved, scan
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -9,7 +10,6 @@ from reportlab.pdfbase.ttfonts import TTFont
 from likethis import Collection
 from likethis.readers.pdf.document import PdfText
 from likethis.readers.pdf.scans import has_ocr
-from readers.made import PROSE, highlight, labelled, lines, marked, pdf, read_one, saved, scan
 
 LEFT = [
     "Known pumps have a draw-",

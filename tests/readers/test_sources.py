@@ -5,18 +5,17 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from dataclasses import replace
 
 import fsspec
 import pytest
+from readers.made import PROSE, docx, lines, paragraph, pdf, read, read_one, run, saved, zipped
 from samples import records
 
 from likethis import Collection, Error
 from likethis.readers import limits, workers
 from likethis.readers.options import ReadOptions
 from likethis.readers.sources import Reading
-from readers.made import PROSE, docx, lines, paragraph, pdf, read, read_one, run, saved, zipped
 
 PAGE = pdf([lines(PROSE)])
 
@@ -142,7 +141,7 @@ def test_a_parser_that_hangs_or_crashes_costs_only_its_file(tmp_path, monkeypatc
     def hire_a_failing_second(cancelled):
         hired.append(worker := hire(cancelled))
         if len(hired) == 2:
-            worker.deadline = time.monotonic() + (0.2 if fault == signal.SIGSTOP else 60)
+            worker.patience = 0.2 if fault == signal.SIGSTOP else 60
             os.kill(worker.process.pid, fault)
         return worker
 

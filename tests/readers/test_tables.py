@@ -7,9 +7,9 @@ import pandas
 import pyarrow
 import pytest
 import xlsxwriter
+from readers.made import read, read_one, saved
 
 from likethis import Collection, Error
-from readers.made import read, read_one, saved
 
 ROWS = [
     ["product", "stars", "opinion"],

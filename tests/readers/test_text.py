@@ -2,7 +2,6 @@ import gzip
 import json
 
 import pytest
-
 from readers.made import labelled, read, read_one, saved
 
 WESTERN = "The naïve café owner’s “fix” cost £5.\r\nGrößere Düsen verstopfen häufig.\r\n"

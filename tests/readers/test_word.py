@@ -3,9 +3,9 @@ import io
 import docx as python_docx
 from hypothesis import given
 from hypothesis import strategies as st
+from readers.made import docx, labelled, marked, paragraph, read_one, run, saved
 
 from likethis.readers.word.document import WordText
-from readers.made import docx, labelled, marked, paragraph, read_one, run, saved
 
 
 def numbered(text, depth, list_id=1):
@@ -124,6 +124,14 @@ def test_a_highlight_is_joined_over_runs_and_into_its_list(tmp_path):
         ("dark green", "Fees."),
         ("dark green", "Costs."),
     ]
+
+
+def test_coloured_shading_is_a_highlight_and_grey_is_not(tmp_path):
+    shaded = '<w:r><w:rPr><w:shd w:val="clear" w:fill="{}"/></w:rPr><w:t>{}</w:t></w:r>'.format
+    body = paragraph(
+        shaded("F5F5F5", "Pasted."), shaded("FFF200", "Marked."), shaded("auto", "No.")
+    )
+    assert marked(read_one(saved(tmp_path, "a.docx", docx(body)))) == [("yellow", "Marked.")]
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 12)), min_size=1, max_size=4))

@@ -1,6 +1,7 @@
 """Highlights are told apart by colour, so each colour needs a name that a person would give it."""
 
 import colorsys
+import re
 
 # Each name holds up to this hue, in degrees.
 _HUES = {
@@ -29,9 +30,14 @@ def colour_name(red: float, green: float, blue: float) -> str:
     return next((name for last, name in _HUES.items() if 360 * hue < last), "red")
 
 
-def word_colour_name(value: str) -> str:
-    return _WORD_COLOURS.get(value.lower()) or value.lower().replace("dark", "dark ")
+def word_colour_name(highlight: str, fill: str) -> str:
+    """LibreOffice and Google Docs highlight by shading; grey shading comes with pasted text."""
+    if (name := highlight.lower()) not in ("", "none", "white"):
+        return _WORD_COLOURS.get(name) or name.replace("dark", "dark ")
+    if not re.fullmatch("[0-9a-fA-F]{6}", fill):
+        return ""
+    return colour_name(*(part / 255 for part in bytes.fromhex(fill))).removesuffix("grey")
 
 
 def is_colour(aspect: str) -> bool:
-    return aspect.removeprefix("dark ") in {*COLOURS, "turquoise", "cyan", "magenta", "black"}
+    return aspect.removeprefix("dark ") in {*COLOURS, "turquoise", "black"}

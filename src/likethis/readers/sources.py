@@ -13,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -31,6 +30,7 @@ from likethis.readers.tables.frames import is_table, read_table
 
 _MOST_WORKERS = 8
 _AHEAD = 8  # Files a worker that may be read before their turn.
+_AHEAD_BYTES = 200_000_000  # Past this, one file a worker: their documents wait on disk.
 
 
 class Reading:
@@ -101,13 +101,19 @@ class Reading:
         """Workers read ahead; what is read here waits its turn, and so is streamed."""
         cancelled = threading.Event()
         pool = ThreadPoolExecutor(self._workers)
-        started = (self._start(given, pool, cancelled) for given in self._inputs)
-        waiting = deque(islice(started, _AHEAD * self._workers))
+        waiting: deque[tuple[Iterable[Document], int]] = deque()
+        ahead = 0
         try:
+            for given in self._inputs:
+                size = self.sizes[given] if isinstance(given, str) else 0
+                waiting.append((self._start(given, pool, cancelled), size))
+                ahead += size
+                while len(waiting) > (1 if ahead > _AHEAD_BYTES else _AHEAD) * self._workers:
+                    documents, size = waiting.popleft()
+                    ahead -= size
+                    yield documents
             while waiting:
-                first = waiting.popleft()
-                waiting.extend(islice(started, 1))
-                yield first
+                yield waiting.popleft()[0]
         finally:
             cancelled.set()
             pool.shutdown(wait=False, cancel_futures=True)

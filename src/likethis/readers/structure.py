@@ -1,6 +1,7 @@
 """The structure that a citation needs: sections, numbered paragraphs and claims."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -146,12 +147,13 @@ def inferred_blocks(
     by_start = {heading.start: heading for heading in headings}
     claims: list[Block] = []
     leads = list(_CLAIMS_LEAD.finditer(text))
+    starts = sorted(by_start)
     for lead, end in zip(leads, [lead.start() for lead in leads[1:]] + [len(text)], strict=False):
-        by_start[lead.start(1)] = Heading(lead.start(1), lead.end(1), 1, "Claims")
-        claims += _claims(text, lead.end(), end, by_start)
-    for claim in claims:
-        for start in [start for start in by_start if claim.start <= start < claim.end]:
+        inside = starts[bisect_left(starts, lead.end()) : bisect_left(starts, end)]
+        claims += _claims(text, lead.end(), end, inside)
+        for start in inside[: bisect_left(inside, claims[-1].end)]:
             del by_start[start]
+        by_start[lead.start(1)] = Heading(lead.start(1), lead.end(1), 1, "Claims")
     paragraphs = list(numbered) or _numbered_paragraphs(text, by_start)
     return [*sections_of(by_start.values(), len(text)), *paragraphs, *claims]
 

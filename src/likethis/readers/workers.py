@@ -22,6 +22,7 @@ from likethis.readers.worker import ALIVE, DONE, DONE_WITH_FAILURES
 
 _START = "from likethis.readers.worker import serve; serve()"
 _IDLE_SECONDS = 30
+_TICK = 0.2
 
 
 class _Worker:
@@ -37,14 +38,15 @@ class _Worker:
         )
         self.has_hung = False
         self.cancelled = threading.Event()
-        self.deadline = time.monotonic() + limits.SILENT_SECONDS
+        self.patience: float = limits.SILENT_SECONDS
         threading.Thread(target=self._watch, daemon=True).start()
 
     def _watch(self) -> None:
         while self.process.poll() is None:
-            time.sleep(0.2)
+            time.sleep(_TICK)
             with _lock:
-                if time.monotonic() > self.deadline or self.cancelled.is_set():
+                self.patience -= _TICK  # Not by the clock, which runs on while a job is suspended.
+                if self.patience < 0 or self.cancelled.is_set():
                     self.has_hung = True
                     self.process.kill()
                     if self in _idle:
@@ -79,7 +81,7 @@ def read_apart(
             requests.write(frame(marshal.dumps(request)))
             requests.flush()
         while (reply := read_frame(replies)) is not None:
-            worker.deadline = time.monotonic() + limits.SILENT_SECONDS
+            worker.patience = limits.SILENT_SECONDS
             if reply in (DONE, DONE_WITH_FAILURES):
                 _release(worker)
                 return reply == DONE
@@ -108,7 +110,7 @@ def _hire(cancelled: threading.Event) -> _Worker:
         while _idle:
             worker = _idle.pop()
             if worker.process.poll() is None and worker.settings == _settings():
-                worker.deadline = time.monotonic() + limits.SILENT_SECONDS
+                worker.patience = limits.SILENT_SECONDS
                 break
             worker.stop()
         else:
@@ -123,7 +125,7 @@ def _release(worker: _Worker) -> None:
             worker.stop()
         else:
             worker.cancelled = threading.Event()
-            worker.deadline = time.monotonic() + _IDLE_SECONDS
+            worker.patience = _IDLE_SECONDS
             _idle.append(worker)
 
 

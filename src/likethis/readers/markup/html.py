@@ -13,12 +13,12 @@ from likethis.readers.decoding import Decoder, declared_encoding, opening
 from likethis.readers.file import File
 from likethis.readers.structure import Heading, inferred_blocks, typed_headings, with_title
 
-_CHARSET = re.compile(r"<meta[^>]*charset\s*=\s*[\"']?([\w.-]+)", re.IGNORECASE)
+_CHARSET = re.compile(r"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w.-]+)", re.IGNORECASE)
 _NESTING = re.compile(r"<(/?)(?:div|span|table|ul|ol|section|blockquote|b|i|em)\b", re.IGNORECASE)
 _LEAST_MAIN = 0.2  # Of a page's text. With less, the guess at its main content has failed.
 _LINE = re.compile(r"\S[^\n]*")
 # Drafts and RFCs keep the foot and head of each printed page.
-_PAGE_BREAK = re.compile(r"\n+[^\n]{0,80}\[Page \d+\][\s\f]+[^\n]{0,80}(?:19|20)\d\d[ \t]*\n+")
+_PAGE_BREAK = re.compile(r"(?<!\n)\n++[^\n]{0,80}\[Page \d+\]\s++[^\n]{0,80}(?:19|20)\d\d[ \t]*\n+")
 
 
 def read_html(file: File) -> Iterator[Document]:

@@ -9,7 +9,7 @@ from lxml import etree
 from likethis.readers import limits
 
 _DECLARATION = re.compile(r"<\?xml\s[^>]*>")
-_DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>", re.DOTALL | re.IGNORECASE)
+_DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>", re.DOTALL)
 _OWN_ENTITY = re.compile(r"<!ENTITY\s+([\w.-]+)\s+([\"'])((?:[^\"'<&]|&#\w+;){0,200})\2")
 _ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#|(?:amp|lt|gt|quot|apos);)([\w.-]+;)?", re.S)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -42,7 +42,7 @@ def self_contained(text: str) -> bytes:
     Its lines keep their numbers.
     """
     own: dict[str, str] = {}
-    if doctype := _DOCTYPE.search(text):
+    if doctype := _DOCTYPE.match(text, max(text.find("<!DOCTYPE"), 0)):
         own = {f"{name};": value for name, _, value in _OWN_ENTITY.findall(doctype[0])}
         text = text[: doctype.start()] + "\n" * doctype[0].count("\n") + text[doctype.end() :]
 

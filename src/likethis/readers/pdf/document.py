@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _GRID = 100_000  # pdfium maps a page onto whole pixels only.
 _PAGES_KEPT = 16
+_STAMPS = 200  # Characters a page.
 
 
 class Box(NamedTuple):
@@ -198,7 +199,8 @@ def read_pdf(file: File) -> Iterator[Document]:
     with PdfText(file.read(), file.name, file.options.passwords) as pdf:
         spans = [Span(file.name, *found) for found in highlights_of(pdf)]
         lost = _loss(file.name, pdf.unread, len(pdf.file)) if pdf.unread else ""
-        if len(pdf.unread) == len(pdf.file):  # What a scan's stamps say is not its text.
+        # What a scan's stamps say is not its text.
+        if len(pdf.unread) == len(pdf.file) and len(pdf.text) < _STAMPS * len(pdf.file):
             yield file.unreadable(lost)
         else:
             yield file.document(

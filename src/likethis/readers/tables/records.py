@@ -26,7 +26,8 @@ def documents_in_records(
     """
     rest = iter(records)
     sample = list(islice(rest, 1))
-    if not (sample and isinstance(sample[0][1], dict) and "text" in sample[0][1]):
+    first = sample[0][1] if sample else None
+    if not (isinstance(first, dict) and (file.options.column or "text") in first):
         sample += islice(rest, SAMPLE_ROWS)
     sound = [record for _, record in sample if isinstance(record, dict)]
     names = list(dict.fromkeys(name for record in sound for name in record))

@@ -160,14 +160,17 @@ class WordText(Package):
                 stated = {name_of(one): attribute(one, "val") for one in child}
                 if is_on(stated.get("vanish")):
                     return
-                colour, is_bold = stated.get("highlight", ""), is_on(stated.get("b"))
+                fill = "".join(
+                    attribute(shading, "fill") for shading in child.iterchildren("{*}shd")
+                )
+                colour = word_colour_name(stated.get("highlight", ""), fill)
+                is_bold = is_on(stated.get("b"))
             elif text := (child.text if name == "t" else _SIGNS.get(name)):
                 if self._between and text.isspace():
                     continue
                 start = self._write(text)
-                shown = "" if colour in ("none", "white") else colour
                 self._pieces.append(
-                    _Piece(start, self._size, child, shown, is_bold or not text.strip())
+                    _Piece(start, self._size, child, colour, is_bold or not text.strip())
                 )
             elif name in ("footnoteReference", "endnoteReference"):
                 self._cited.add((name.removesuffix("Reference"), attribute(child, "id")))
@@ -216,7 +219,7 @@ class WordText(Package):
                 text = self.text[start:end]
                 if any(map(str.isalnum, text)):
                     first_ink = end - len(text.lstrip())
-                    yield first_ink, start + len(text.rstrip()), word_colour_name(colour)
+                    yield first_ink, start + len(text.rstrip()), colour
 
     def runs(self, start: int, end: int) -> list[_Element]:
         """The runs that show the range, split where it starts or ends inside one."""
