@@ -198,9 +198,9 @@ def main():
     told = sum(a.blocks != b.blocks for a, b in zip(whole, descriptions, strict=True))
     print(
         f"{len(whole)} documents; draws of examples: {options.draws}. "
-        f"Motivation is `{options.motivation}`, at {MOTIVATION_WORDS} words. Solution and reason is "
-        f"`{options.solution}`, at {SOLUTION_WORDS} words, without claims in the {told} documents "
-        "where they could be told."
+        f"Motivation is `{options.motivation}`, at {MOTIVATION_WORDS} words. "
+        f"Solution and reason is `{options.solution}`, at {SOLUTION_WORDS} words, "
+        f"without claims in the {told} documents where they could be told."
     )
     motivation = Scenario(whole, options.motivation, MOTIVATION_WORDS, options)
     semantic_graph_paper(motivation)

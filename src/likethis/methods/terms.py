@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_lowercase
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from likethis.index.shard import Shard
 from likethis.text.arrays import Bools, Floats, Ints, bounds_of, factorize, owners, reduce_groups
 
 StopWords = Literal["keep", "drop"]
-STOP_WORDS_MEANING = "Whether English stop words count."
+STOP_WORDS_MEANING = "Whether English stop words, numbers and single letters count."
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,10 @@ def _terms(shard: Shard, language: str, stop_words: StopWords) -> Terms:
     if stop_words == "drop" and language == "english":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-        dropped = ENGLISH_STOP_WORDS
+        # The paper's top terms show no numbers or letters, which would swamp a patent's.
+        dropped = (
+            ENGLISH_STOP_WORDS | set(ascii_lowercase) | set(filter(str.isdigit, shard.vocabulary))
+        )
     spellings = [
         stem if word not in dropped and any(map(str.isalnum, word)) else ""
         for word, stem in zip(shard.vocabulary, shard.stems(language), strict=True)

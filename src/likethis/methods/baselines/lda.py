@@ -15,10 +15,13 @@ from likethis.methods.topics.ranking import Ranker as Ranker
 from likethis.methods.topics.ranking import TopicSettings, evidence_of
 from likethis.text.arrays import Floats
 
+_TOLERANCE = 0.05  # In words a topic. The default of 0.001 spends most of the time on decimals.
+
 
 @dataclass(frozen=True)
 class Settings(TopicSettings):
-    iterations: int = setting(10, "Rounds of variational EM.", 1, 1000)
+    topics: int = setting(16, "K, the number of topics.", 1, 200, printed=8)
+    iterations: int = setting(30, "Rounds of variational EM.", 1, 1000, printed=15)
 
 
 def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:
@@ -28,7 +31,10 @@ def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:
         from sklearn.decomposition import LatentDirichletAllocation
 
         model = LatentDirichletAllocation(
-            settings.topics, max_iter=settings.iterations, random_state=settings.seed
+            settings.topics,
+            max_iter=settings.iterations,
+            mean_change_tol=_TOLERANCE,
+            random_state=settings.seed,
         )
         with np.errstate(invalid="ignore"):  # Its perplexity, which is unused, of no words.
             model.fit(evidence.counts().copy())
