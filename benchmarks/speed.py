@@ -1,6 +1,7 @@
 """Time likethis beside a BM25 pipeline and a transformer one, each as a whole process."""
 
 import argparse
+import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import replace
@@ -69,7 +70,8 @@ def main():
     parser.add_argument("corpus", type=Path, help="JSON Lines with spans of two aspects")
     parser.add_argument("--rounds", type=int, default=5, help="report the median of so many")
     parser.add_argument("--transformer", help="a Python with sentence-transformers and sentencex")
-    parser.add_argument("--features", action="store_true", help="also time every other feature")
+    parser.add_argument("--features", action="store_true", help="also readers, methods and exports")
+    parser.add_argument("--reviews", type=Path, help="with these reviews, also the review loop")
     given = parser.parse_args()
     corpus = given.corpus.resolve()
     with bench() as scratch:
@@ -77,6 +79,10 @@ def main():
         time_main_job(scratch, corpus, examples, given.rounds, given.transformer)
         if given.features:
             time_features(scratch, corpus, examples[0])
+    if given.reviews:
+        subprocess.run(
+            [sys.executable, HERE / "review_speed.py", corpus, given.reviews], check=True
+        )
 
 
 if __name__ == "__main__":

@@ -19,13 +19,15 @@ from likethis.exports import FORMATS
 from likethis.methods import METHODS
 
 HERE = Path(__file__).resolve().parent
-SMALL = 10  # Documents.
+SIZES = {"small": 10, "large": 100}  # Documents.
 TOO_SLOW_FOR_LARGE = 10  # Seconds on the small input.
 
 
 def time_features(scratch, corpus, examples):
-    small = scratch.write("small.jsonl", islice(documents_of(corpus), SMALL))
-    sizes = {"small": small, "large": corpus}
+    sizes = {
+        size: scratch.write(f"{size}.jsonl", islice(documents_of(corpus), count))
+        for size, count in SIZES.items()
+    }
     for size, source in sizes.items():
         scratch.run(sys.executable, HERE / "speed_formats.py", source, size)
 
