@@ -1,4 +1,3 @@
-import re
 import weakref
 from itertools import islice
 from pathlib import Path
@@ -105,23 +104,24 @@ def test_a_folder_redoes_only_what_is_damaged_and_keeps_no_stale_part(library, l
         ("SIGINT", "likethis.run.survey Survey.add 50"),
         ("SIGKILL", "likethis.core.cache _checksum 30"),
         ("SIGINT", "likethis.run.learning learn_aspect 2"),
-        ("SIGINT", "likethis.run.learning Learned.find 9"),
-        ("SIGKILL", "likethis.run.learning Learned.find 9"),
+        ("SIGINT", "likethis.run.learning Learned.find 14"),
+        ("SIGKILL", "likethis.run.learning Learned.find 14"),
         ("SIGKILL", "os fsync 1"),
     ],
 )
-def test_an_interrupted_run_loses_nothing(signal, stage, library, like, small_command):
+def test_an_interrupted_run_loses_nothing(signal, stage, library, like, small_command, scored):
     Path("out.jsonl").write_text("earlier")
     stopped = small_command(library, "-o", "out.jsonl", signal=[signal, *stage.split()])
     assert stopped.returncode == {"SIGINT": 130, "SIGKILL": -9}[signal]
     assert Path("out.jsonl").read_text() == "earlier"
     assert signal == "SIGKILL" or not list(Path().glob(".*draft*"))
 
-    resumed = small_command(library, "-o", "out.jsonl")
+    stream = Stream.read(library)
+    stream.save(stream.learn(like), "out.jsonl")
+    redone = len(scored)
     expected = [finding.to_record() for finding in Collection.read(library).extract(like)]
     assert records(Path("out.jsonl").read_text()) == expected
-    if "find" in stage or "fsync" in stage:
-        assert int(re.search(r"had finished (\d+) of", resumed.stderr)[1]) >= 1
+    assert redone <= {"Learned.find": 101, "fsync": 0}.get(stage.split()[1], 102)
     assert not cache.recent_keys("unfinished")
 
 

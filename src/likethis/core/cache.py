@@ -89,9 +89,10 @@ def discard(kind: str, key: str) -> None:
 def recent_keys(kind: str) -> list[str]:
     """The keys of one kind, the last used first."""
     try:
-        return [Path(path).name for _, _, path in reversed(_entries(_private_folder() / kind))]
+        names = [Path(path).name for _, _, path in _entries(_private_folder() / kind)]
     except OSError:
         return []
+    return [name for name in reversed(names) if not name.startswith(".")]
 
 
 def limit() -> int:
