@@ -26,7 +26,7 @@ PARTS = {
         "eta=0": "no graph",
         "nodes=paragraph": "paragraphs as nodes",
         "stop_words=drop": "no stop words",
-        **{f"links={name}": f"links {name}" for name in ("R1", "R2", "R4")},
+        **{f"links={name}": f"links {name}" for name in ("R1", "R2", "R3")},
         **{f"transitional={name}": f"emissions {name}" for name in ("T2", "T3", "T4")},
         "outputs=O2": "emissions O2",
         "variant=printed": "all as printed",
@@ -59,7 +59,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS")
     parser.add_argument("--tuned", nargs="*", default=[], help="corpora that chose the defaults")
-    parser.add_argument("--aspects", type=int, default=6, help="the commonest of each corpus")
+    parser.add_argument("--aspects", type=int, default=4, help="the commonest of each corpus")
     parser.add_argument("--draws", type=int, default=1)
     options = parser.parse_args()
 

@@ -61,7 +61,7 @@ class Settings:
     outputs: Outputs = setting("O1", "Emissions of S and U; O2 adds counts in the document.")
     transitional: Transitional = setting("T1", "Emissions of the two transitional states.")
     links: Links = setting(
-        "R3", "A node's strength: maximum, mean, density or self-information.", printed="R1"
+        "R4", "A node's strength: maximum, mean, density or self-information.", printed="R1"
     )
     nodes: Literal["sentence", "paragraph"] = setting(
         "sentence", "What the graph ranks.", printed="paragraph"
@@ -76,9 +76,9 @@ class Settings:
         printed="examples",
     )
     normalise: Normalise = setting("text", "What emissions sum to 1 over.", printed="vocabulary")
-    smoothing: float = setting(0.6, "The share of U in S.", 0.001, 1, printed=0.1)
-    blur: float = setting(0.9, "The share of U in the transitional states.", 0, 1, printed=0.0)
-    iterations: int = setting(3, "Rounds of Baum-Welch.", 0, 1000, printed=10)
+    smoothing: float = setting(0.7, "The share of U in S.", 0.001, 1, printed=0.1)
+    blur: float = setting(0.8, "The share of U in the transitional states.", 0, 1, printed=0.0)
+    iterations: int = setting(5, "Rounds of Baum-Welch.", 0, 1000, printed=10)
     stop_words: StopWords = setting("keep", STOP_WORDS_MEANING)
 
 
