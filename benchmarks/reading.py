@@ -2,8 +2,8 @@
 
     python benchmarks/reading.py FOLDER_WITH_PDFS [--rows 50000] [--repeats 3]
 
-Both sides run in this process on one core, with no cache, and the best CPU time counts. The last
-rows time `Collection.read` by the clock, with its worker processes already started.
+Nothing is cached, and the best CPU time counts. Both sides run in this process, but for the rows
+of `Collection.read`, which add the time of its worker processes once they have started.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import openpyxl
+import psutil
 import xlsxwriter
 from pdfminer.high_level import extract_text
 
@@ -28,12 +29,17 @@ from likethis.readers.options import ReadOptions
 _WORDS = "the lid leaks and battery runs down after one week of very light use so I sent it back"
 
 
-def best(work: Callable[[], object], repeats: int, clock=time.process_time) -> float:
+def worker_time() -> float:
+    workers = (child.cpu_times() for child in psutil.Process().children())
+    return sum(times.user + times.system for times in workers)
+
+
+def best(work: Callable[[], object], repeats: int) -> float:
     times = []
     for _ in range(repeats):
-        start = clock()
+        in_workers, start = worker_time(), time.process_time()
         work()
-        times.append(clock() - start)
+        times.append(time.process_time() - start + worker_time() - in_workers)
     return min(times)
 
 
@@ -68,7 +74,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
-    os.environ["LIKETHIS_CACHE_MB"] = "0"
+    os.environ |= {"LIKETHIS_CACHE": os.devnull, "LIKETHIS_CACHE_MB": "0"}
 
     print("| input | peer | peer, s | likethis, s | ratio |\n|---|---|--:|--:|--:|")
     times = {}
@@ -87,13 +93,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         book, name = Path(folder, "reviews.xlsx"), f"{given.rows:,} rows"
         write_workbook(book, given.rows)
-        own = best(lambda: ours(book), given.repeats)
-        show(name, "openpyxl", best(lambda: with_openpyxl(book, False), 2), own)
-        streamed = best(lambda: with_openpyxl(book, True), 2)
-        show(name, "openpyxl, read-only", streamed, own)
-        own = best(lambda: Collection.read(book), given.repeats, time.perf_counter)
-        show(f"{name}, `Collection.read`", "openpyxl, read-only", streamed, own)
-    own = best(lambda: Collection.read(*times), given.repeats, time.perf_counter)
+        alone = best(lambda: ours(book), given.repeats)
+        whole = best(lambda: Collection.read(book), given.repeats)
+        for peer, read_only in [("openpyxl", False), ("openpyxl, read-only", True)]:
+            peers = best(lambda read_only=read_only: with_openpyxl(book, read_only), 2)
+            show(name, peer, peers, alone)
+            show(f"{name}, `Collection.read`", peer, peers, whole)
+    own = best(lambda: Collection.read(*times), given.repeats)
     show("the same PDFs, `Collection.read`", "pdfminer.six", theirs, own)
 
 

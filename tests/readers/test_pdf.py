@@ -180,6 +180,23 @@ def test_a_scan_is_named_and_never_absent(tmp_path, pages, named):
     assert "likethis[ocr]" in finding.reason
 
 
+@pytest.mark.parametrize("cut", [True, False])
+def test_a_text_layer_that_drops_hyphens_is_mended_and_no_other(tmp_path, cut):
+    whole = "Every assembly of the controller has an identifier in its memory."
+    broken = ["We keep each assem", "bly and each con", "troller with its iden", "tifier in a tin"]
+    texts = [*(broken if cut else PROSE), "box.", whole]
+
+    def invisibly(canvas):
+        text = canvas.beginText(70, 700)
+        text.setTextRenderMode(3)
+        text.textLines(texts)
+        canvas.drawText(text)
+
+    text = read_one(saved(tmp_path, "a.pdf", pdf([invisibly]))).text
+    mended = "We keep each assembly and each controller with its identifier in a tin"
+    assert text.startswith(mended if cut else " ".join(PROSE))
+
+
 def test_a_backdrop_or_a_blank_page_loses_nothing(tmp_path):
     document = read_one(saved(tmp_path, "a.pdf", pdf([scan([]), lines(PROSE)], [])))
     assert (document.text, document.lost) == (" ".join(PROSE), "")

@@ -76,6 +76,10 @@ def test_blank_rows_missing_values_and_tags_are_never_hits(tmp_path):
     assert [bool(finding.passages) for finding in findings] == [True, False, False, True]
 
 
+def test_a_control_character_in_a_cell_stays(tmp_path):
+    assert read_one(saved(tmp_path, "a.csv", "id;text\n1;It\0 leaks.\n")).text == "It\0 leaks."
+
+
 def test_a_huge_cell_is_read_whole(tmp_path):
     text = "A long line, with a break.\n" * 6000 + "The end."
     assert read_one(saved(tmp_path, "a.csv", table([["id", "text"], ["x", text]]))).text == text

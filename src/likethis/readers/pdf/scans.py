@@ -2,7 +2,8 @@
 
 import marshal
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -12,6 +13,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from likethis.core import cache as store
+from likethis.core.progress import track
 from likethis.readers.pdf.pages import ScanLayer
 from likethis.text.arrays import Bools
 
@@ -19,6 +21,7 @@ LITTLE_TEXT = 800  # Characters. Stamps, heads and captions round a scan come to
 _WHOLE_PAGE, _INSET = 0.8, 0.08  # Shares of the page that pictures cover.
 _OUTLINED_TEXT = 300  # Drawn shapes, which may be letters.
 _OCR_PIXELS = 2000  # Along the longer side.
+_GLUED_NUMBER = re.compile(r"^\d?[05](?=[A-Za-z]{2})(?!th\b)")  # From the margin.
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -90,7 +93,7 @@ def recognise(page: pdfium.PdfPage, may_keep: bool) -> ScanLayer:
     if (kept := store.load("ocr", key)) is not None:
         lines = marshal.loads(kept)
     else:
-        found = _engine()(pixels, use_cls=False)
+        found = _patiently(lambda: _engine()(pixels, use_cls=False))
         lines = list(zip(found.txts, found.boxes.tolist(), strict=True)) if found.txts else []
         if may_keep:
             store.store("ocr", key, marshal.dumps(lines))
@@ -101,6 +104,7 @@ def recognise(page: pdfium.PdfPage, may_keep: bool) -> ScanLayer:
         top_left, top_right, bottom_right, bottom_left = np.array(
             [to_page(round(x), round(y)) for x, y in corners]
         )
+        words = _GLUED_NUMBER.sub(r"\g<0> ", words)
         # OCR gives a box a line; its characters share it evenly.
         shares = np.linspace(0, 1, len(words) + 1)[:, None]
         above = (top_left + shares * (top_right - top_left))[:-1]
@@ -108,6 +112,15 @@ def recognise(page: pdfium.PdfPage, may_keep: bool) -> ScanLayer:
         boxes += [np.c_[np.minimum(above, below), np.maximum(above, below)], np.zeros((2, 4))]
         text += words + "\r\n"
     return ScanLayer(text, np.concatenate(boxes).astype(np.float32), page.get_rotation() // 90)
+
+
+def _patiently(work: Callable[[], Any]) -> Any:
+    """Report progress meanwhile, so that a slow machine is not taken for a parser that hangs."""
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(work)
+        for _ in track(iter(lambda: bool(wait([job], timeout=1).done), True), "OCR"):
+            pass
+        return job.result()
 
 
 @cache

@@ -146,6 +146,10 @@ class _Joiner:
         )
         mended = sum(word.lower().strip(_PUNCTUATION) in self._words for word in broken)
         self._hyphenates = len(lines) < 200 or mended > 0.15 * hyphenated
+        if self._drops_hyphens:
+            halves = (a.rpartition(" ")[2] + b.partition(" ")[0] for a, b in pairwise(lines))
+            cut = sum(len(word) > 5 and word.lower() in self._words for word in halves)
+            self._drops_hyphens = cut >= max(3, 0.01 * len(lines))
 
     def join(self, line: str, below: str) -> tuple[str, str]:
         """The line, perhaps without its hyphen, and what follows it."""

@@ -34,7 +34,7 @@ def read_delimited(file: File) -> Iterator[Document]:
 
 def _delimiter(lines: list[str]) -> str:
     sample = "".join(line[:_SAMPLE_CHARACTERS] for line in lines)[:_SAMPLE_CHARACTERS]
-    dialect = Detector().detect(sample, delimiters=_DELIMITERS)
+    dialect = Detector().detect(sample.replace("\0", ""), delimiters=_DELIMITERS)
     delimiter: str = (dialect.delimiter or "") if dialect else ","
     # A single column of prose has commas too, each with a space after it, but no such header.
     is_prose = sample.count(delimiter + " ") >= 0.9 * sample.count(delimiter)
@@ -71,5 +71,6 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
 
 def _loose_cells(line: str, delimiter: str) -> list[str]:
     mark = re.escape(delimiter)
-    cells = re.findall(rf'(?:^|{mark}) *(?:"(.{{0,2000}}?)" *(?={mark}|$)|([^{mark}]*))', line, re.DOTALL)
+    cell = rf'(?:^|{mark}) *(?:"(.{{0,2000}}?)" *(?={mark}|$)|([^{mark}]*))'
+    cells = re.findall(cell, line, re.DOTALL)
     return [re.sub(r'["\\]"', '"', quoted) or bare for quoted, bare in cells]
