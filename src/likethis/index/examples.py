@@ -73,6 +73,23 @@ def examples_of(lesson: PinnedLesson, index: Index) -> Examples:
     )
 
 
+def unknown_sentences(shard: Shard, examples: Examples) -> Bools:
+    """The index's sentences that nothing is known of: in other documents, if there are enough."""
+    own = examples.shard
+    taught = np.union1d(own.document[examples.liked], np.flatnonzero(examples.complete))
+    elsewhere = ~np.isin(shard.document, examples.in_index[taught])
+    decided = np.concatenate(examples.like + examples.unlike)
+    decided = decided[examples.in_index[own.document[decided]] >= 0]
+    document = own.document[decided]
+    undecided = np.ones(shard.n_sentences, bool)
+    undecided[
+        decided - own.document_bounds[document] + shard.document_bounds[examples.in_index[document]]
+    ] = False
+    if (elsewhere & undecided).mean() > 0.2:
+        return elsewhere & undecided
+    return undecided if undecided.any() else ~undecided
+
+
 def _key(document: Document) -> tuple[str, str]:
     return document.id, document.text
 

@@ -33,13 +33,10 @@ class Ranker(Protocol):
 class Entry:
     module: str
     summary: str
-    gives_log_odds: bool = False  # Otherwise selection scales its scores to probabilities.
 
 
 METHODS = {
-    "default": Entry(
-        "default", "Wording, meaning, context and place, weighed for each aspect.", True
-    ),
+    "default": Entry("default", "Wording, meaning, context and place, weighed for each aspect."),
     "semantic-graph": Entry(
         "graph.semantic", "HMM word weights, ranked on a graph (Liang and Liu, 2011)."
     ),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from likethis.core.errors import Error
 from likethis.core.findings import Finding
@@ -12,11 +13,13 @@ from likethis.index.examples import examples_of
 from likethis.index.marks import PinnedLesson
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
-from likethis.methods import METHODS, Method, Ranker
+from likethis.methods import Method, Ranker
 from likethis.selection.decisions import Decided, decisions_of
 from likethis.selection.scale import Scale, learn_scale
 from likethis.selection.select import Amount, select
 from likethis.text.arrays import Floats
+
+_SCORED: WeakKeyDictionary[Shard, WeakKeyDictionary[Ranker, Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,7 @@ class Learned:
 
     def log_odds(self, shard: Shard) -> list[Floats]:
         """For each aspect, one number a sentence."""
-        return [aspect.scale.log_odds(aspect.ranker.score(shard)) for aspect in self.aspects]
+        return [aspect.scale.log_odds(_scores(aspect.ranker, shard)) for aspect in self.aspects]
 
     def find(self, shard: Shard, amount: Amount) -> Iterator[Finding]:
         """The shard's findings: by document, and within it by aspect."""
@@ -74,13 +77,21 @@ def learn_aspect(index: Index, name: str, lesson: PinnedLesson, method: Method) 
     if not index.shard.n_sentences:
         index = Index(examples.shard, index.encoder)
     ranker = method.fit(index, examples)
-    are_log_odds = METHODS[method.name].gives_log_odds
+    share = getattr(ranker, "share", None)
     return Aspect(
         name,
         ranker,
-        learn_scale(ranker.score(index.shard), index.shard, examples, are_log_odds),
+        learn_scale(_scores(ranker, index.shard), index.shard, examples, share),
         decisions_of(lesson),
         [example.text for example in lesson.like],
         [example.text for example in lesson.unlike],
         sum(not example.marks for example in lesson.like),
     )
+
+
+def _scores(ranker: Ranker, shard: Shard) -> Floats:
+    """Learning scores the index, and finding usually asks for the same shard next."""
+    known = _SCORED.setdefault(shard, WeakKeyDictionary())
+    if ranker not in known:
+        known[ranker] = ranker.score(shard)
+    return known[ranker]

@@ -192,7 +192,7 @@ def _with_highlights(document: Document, ranges: list[Range], own: Decided) -> l
     for start, end, score, highlighted in sorted(ranges + [(*at, 1.0, True) for at in own.liked]):
         if merged and not any(map(str.isalnum, document.text[merged[-1][1] : start])):
             first, last, best, marked = merged.pop()
-            merged.append((first, max(last, end), max(best, score), marked or highlighted))
+            merged.append((first, max(last, end), max(best, score), marked and highlighted))
         else:
             merged.append((start, end, score, highlighted))
     return merged

@@ -1,0 +1,49 @@
+"""Where in their documents some sentences stand, against where all sentences do."""
+
+import numpy as np
+
+from likethis.index.shard import Shard
+from likethis.text.arrays import Floats, Ints
+
+MEASURES = ("share", "from start", "from end")
+_BINS = 64
+_BLUR = (4.0, 3.0, 3.0)  # In bins, for each measure.
+_KERNELS = [
+    np.exp(-0.5 * (np.subtract.outer(np.arange(_BINS), np.arange(_BINS)) / blur) ** 2)
+    for blur in _BLUR
+]
+_KERNELS = [kernel / kernel.sum(axis=0) for kernel in _KERNELS]
+
+
+def place_profile(shard: Shard, weights: Floats, collection: Shard, doubt: float) -> Floats:
+    """(n_measures, n_bins): log of how much likelier the weighted sentences are in each bin.
+
+    `doubt` is the chance that a sentence of the aspect stands just anywhere.
+    """
+    chosen = np.flatnonzero(weights)
+    if not len(chosen):
+        return np.zeros((len(MEASURES), _BINS), np.float32)
+    anywhere = collection.derived("places", lambda: _density(_bins(collection), collection.words))
+    there = _density(_bins(shard)[:, chosen], weights[chosen])
+    return np.log((1 - doubt) * there / (anywhere + 1e-4) + doubt).astype(np.float32)
+
+
+def place_scores(shard: Shard, profile: Floats) -> Floats:
+    """(n_measures, n_sentences)"""
+    return np.stack([row.take(bins) for row, bins in zip(profile, _bins(shard), strict=True)])
+
+
+def _density(bins: Ints, weights: Floats | Ints) -> Floats:
+    counts = [np.bincount(row, weights, _BINS) for row in bins]
+    return np.stack([kernel @ c / c.sum() for kernel, c in zip(_KERNELS, counts, strict=True)])
+
+
+def _bins(shard: Shard) -> Ints:
+    def build() -> Ints:
+        size = shard.document_words[shard.document]
+        distances = np.log1p(np.stack([shard.position, 1 - shard.position]) * size / 50) / 7
+        return np.minimum(np.vstack([shard.position, distances]) * _BINS, _BINS - 1).astype(
+            np.uint8
+        )
+
+    return shard.derived("place bins", build)
