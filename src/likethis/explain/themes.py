@@ -21,6 +21,7 @@ _KEYWORDS, _NAMING_KEYWORDS = 6, 3
 _WEAKEST_KEYWORD = 0.15  # Its merit, as a share of the best one's.
 # Short passages share few words, so meaning gets a larger part there: this many words' worth.
 _MEANING_WORDS, _MOST_MEANING = 2.0, 0.4
+_FEWEST_SHARING = 4
 _FAR = 0.1  # A passage with a lower cosine to every theme is in none.
 _QUOTABLE = 6, 45  # Words.
 
@@ -74,7 +75,9 @@ def themes_of(findings: Iterable[Finding], index: Index, most: int | None = None
     labels = np.where(cosine < _FAR, -1, labels)
 
     words = bags.shard.document_words
-    quotable = np.minimum(1, np.minimum(words / _QUOTABLE[0], _QUOTABLE[1] / np.maximum(words, 1)))
+    # A long passage is near its theme's centre only because it has more words.
+    longest = np.clip(np.quantile(words, 0.4), *_QUOTABLE)
+    quotable = np.minimum(1, np.minimum(words / _QUOTABLE[0], longest / np.maximum(words, 1)))
     merit = cosine[wording] * quotable * np.sqrt([member.passage.score for member in members])
     rows: defaultdict[int, list[int]] = defaultdict(list)
     label_of = labels[wording].tolist()
@@ -82,7 +85,9 @@ def themes_of(findings: Iterable[Finding], index: Index, most: int | None = None
         rows[label_of[row]].append(row)
     keywords = {label: _keywords(bags, presence[labels == label], having) for label in rows}
     for label in [label for label in rows if label >= 0]:
-        if not keywords[label] or _documents(members[row] for row in rows[label]) < 2:
+        # Any few passages fall into clusters. A theme needs a keyword that several really share.
+        sharing = bags.presence[rows[label]][:, keywords[label]].sum(axis=0).max(initial=0)
+        if sharing < _FEWEST_SHARING or _documents(members[row] for row in rows[label]) < 2:
             rows[-1] += rows.pop(label)
 
     def theme(label: int) -> Theme:
@@ -96,7 +101,7 @@ def themes_of(findings: Iterable[Finding], index: Index, most: int | None = None
             if len(group) > 1 and (documents := _documents(group)) > 1
         ]
         wordings.sort(key=lambda wording: -wording.documents)
-        about = keywords[label] if label >= 0 else []
+        about = [bags.terms.spelling[stem] for stem in keywords[label]] if label >= 0 else []
         name = ", ".join(about[:_NAMING_KEYWORDS]) or OTHER
         return Theme(name, _documents(own), about, own, wordings)
 
@@ -117,14 +122,14 @@ def _points(bags: Bags, rows: Ints, having: Floats) -> Points:
     return Points(wording * (1 - share) ** 0.5, centred * share**0.5)
 
 
-def _keywords(bags: Bags, presence: csr_array, everywhere: Floats) -> list[str]:
-    """Words that many of the theme's passages have, and few of the others."""
+def _keywords(bags: Bags, presence: csr_array, everywhere: Floats) -> list[int]:
+    """Stems that many of the theme's passages have, and few of the others."""
     having = presence.sum(axis=0)
     is_fit = bags.terms.is_subject & (having >= min(2, presence.shape[0]))
     merit = having * np.sqrt(having / np.maximum(everywhere, 1)) * is_fit
     best = np.lexsort((-bags.terms.rarity, -merit))[:_KEYWORDS]
     floor = _WEAKEST_KEYWORD * merit.max(initial=0)
-    return [bags.terms.spelling[stem] for stem in best.tolist() if merit[stem] > floor]
+    return [stem for stem in best.tolist() if merit[stem] > floor]
 
 
 def _documents(members: Iterable[Member]) -> int:

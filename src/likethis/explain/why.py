@@ -67,8 +67,8 @@ class Explainer:
             terms = Terms(shard, self._index)
             uses = np.bincount(terms.tokens, minlength=len(terms.number))
             total = np.bincount(terms.tokens, self._weights(shard, terms), len(terms.number))
-            # A word that was seen once says little, however much it weighs.
-            typical = total / (uses + 1)
+            # A word that the collection hardly has finds little, however much it weighs.
+            typical = total / (uses + 1) * np.sqrt(np.log(2 + terms.count))
             for stem, number in terms.number.items():
                 if typical[number] > 0:
                     strength[stem] = strength.get(stem, 0) + typical[number]

@@ -42,8 +42,9 @@ def themes_text(results: Results) -> str:
     lines = []
     for aspect, themes in results.themes.items():
         having = sum(bool(finding.passages) for finding in results.of_aspect(aspect))
+        named = sum(bool(theme.keywords) for theme in themes)
         lines.append(
-            f"{one_line(aspect)}: {counted(len(themes), 'theme')} in {counted(having, 'document')}"
+            f"{one_line(aspect)}: {counted(named, 'theme')} in {counted(having, 'document')}"
         )
         for theme in themes:
             document, passage = theme.quote

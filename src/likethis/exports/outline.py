@@ -57,7 +57,7 @@ def outline(results: Results) -> Iterator[Part]:
 
 
 def _themes(results: Results, aspect: str) -> Iterator[Part]:
-    if len(themes := results.themes[aspect]) > 1:
+    if (themes := results.themes[aspect]) and themes[0].keywords:
         yield Heading(2, "Themes")
         yield Table(
             ["Theme", "Documents", "Typical quote"],

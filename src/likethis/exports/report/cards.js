@@ -80,7 +80,7 @@ function passageOf([before, after, pieces, cited, score, , , isOwn, example, the
       {},
       cited && make("bdi.cited", {}, cited),
       make("span", {}, isOwn ? "given as an example" : `score ${score.toFixed(2)}`),
-      about?.keywords.length && aspect.themes.length > 1 && make("bdi", {}, `theme: ${about.name}`),
+      about?.keywords.length && make("bdi", {}, `theme: ${about.name}`),
       like && make("details.like", {}, summary),
     ),
   );

@@ -71,7 +71,7 @@ function themesOf(at, counts, view, choose) {
       data.aspects.length > 1 && make("h2", {}, aspectTag(aspect)),
       aspect.cues.length && make("h4", {}, "Cue words"),
       make("p.cues", {}, aspect.cues.map((cue) => make("bdi", {}, cue))),
-      aspect.themes.length > 1 && order.length && [make("h4", {}, "Themes"), themes],
+      aspect.themes[0]?.keywords.length && order.length && [make("h4", {}, "Themes"), themes],
       isBrief ? all : wordings.length && [make("h4", {}, "Commonest wordings"), wordings],
     ),
     aspect,
