@@ -98,6 +98,7 @@ def at_random(simulation):
     if not any(passages):
         passages = [filter(None, [finding.nearest]) for finding in suggestions.findings(numbers)]
     offered = [(documents[n].id, p) for n, own in zip(numbers, passages, strict=True) for p in own]
+    offered = [(id_, p) for id_, p in offered if any(map(str.isalnum, p.text))]
     return simulation.chance.sample(offered, min(1, len(offered)))
 
 

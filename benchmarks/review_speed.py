@@ -20,7 +20,10 @@ from playwright.sync_api import expect, sync_playwright
 from speed_timing import LIKETHIS, WORDS, bench, documents_of, median, print_header, print_row
 
 REVIEWS = 50_000
-DECISIONS = 20
+DECISIONS = 12
+READING_MS = 1500
+AFTER_READING = "accept or reject, after 1.5 s of reading"
+AT_ONCE = "accept or reject at once"
 # Resolves, after the next key, once the page has loaded, drawn and painted all that followed.
 STOPWATCH = """() => {
     const main = document.querySelector("main");
@@ -35,7 +38,14 @@ STOPWATCH = """() => {
 }"""
 
 
-def timed(page, *keys):
+def decide(page, key, pause):
+    while not page.locator(".card.suggested[aria-current=true]").count():
+        timed(page, "J")
+    return timed(page, key, pause=pause)
+
+
+def timed(page, *keys, pause=0):
+    page.wait_for_timeout(pause)
     page.evaluate(STOPWATCH)
     for key in keys:
         page.keyboard.press(key)
@@ -63,14 +73,12 @@ def time_page(scratch, browser, corpus, examples):
     with reviewing(scratch, browser, corpus, "--like", examples) as page:
         steps = {"start, until suggestions show": [time.perf_counter() - began]}
         steps["next document"] = [timed(page, "J") for _ in range(5)]
-        decided = steps["accept or reject, until new suggestions show"] = []
-        for number in range(DECISIONS):
-            while not page.locator(".card.suggested[aria-current=true]").count():
-                page.keyboard.press("j")
-                page.wait_for_timeout(300)
-            decided.append(timed(page, "ar"[number % 2]))
+        for step, pause in ((AFTER_READING, READING_MS), (AT_ONCE, 0)):
+            steps[step] = [decide(page, "ar"[number % 2], pause) for number in range(DECISIONS)]
         timed(page, "g", "q")
-        steps["answer, until the next question"] = [timed(page, "ar"[n % 2]) for n in range(10)]
+        steps["answer the queue, after 1.5 s of reading"] = [
+            timed(page, "ar"[number % 2], pause=READING_MS) for number in range(6)
+        ]
         steps["open the table"] = [timed(page, "g", "t")]
         steps["filter the table"] = [timed(page, "f") for _ in range(4)]
         steps["open the themes"] = [timed(page, "g", "h")]
@@ -114,11 +122,9 @@ def main():
     print_header("seconds: median (slowest)", "patents", f"{REVIEWS:,} reviews")
     for step, seconds in patents.items():
         print_row(step, cell(seconds), cell(reviews[step]))
-    decision = statistics.median(patents["accept or reject, until new suggestions show"])
-    print(
-        f"\nSplitting, indexing and querying the patents with sentencex and bm25s takes "
-        f"{bm25.seconds:.2f} s: {bm25.seconds / decision:.0f} times as long as a decision."
-    )
+    print(f"\nsentencex and bm25s split, index and query the patents in {bm25.seconds:.2f} s:")
+    for step in (AFTER_READING, AT_ONCE):
+        print(f"- {bm25.seconds / statistics.median(patents[step]):.0f} times as long as to {step}")
 
 
 if __name__ == "__main__":

@@ -64,9 +64,23 @@ def test_the_page_extract_and_the_plain_api_agree(taught, patents):
         assert suggestions.counts() == expected.counts()[aspect]
 
 
+def test_a_foreseen_decision_changes_nothing_and_is_not_learned_twice(taught, monkeypatch):
+    document, passage = taught.questions("problem")[0]
+    before = taught.outlook()
+    for kind in ("like", "unlike"):
+        taught.foresee("problem", document, kind, passage.start, passage.end)
+    assert taught.outlook() is before
+    taught.reject(document, passage.start, passage.end, "problem")
+    monkeypatch.delattr("likethis.workspace.learner.learn")
+    assert taught.outlook().suggestions["problem"].findings(range(12)) == list(taught.extract())
+
+
 def test_decisions_stand_in_copies_under_other_ids(taught):
+    taught.mark_none(taught.decisions[0].document, "problem")
     copies = Collection(Document(f"copy of {d.id}", d.text) for d in taught.collection)
-    assert taught.extract(copies)[0].passages[0].highlighted
+    findings = taught.extract(copies)
+    assert [f.passages for f in findings] == [f.passages for f in taught.extract()]
+    assert findings[0].status == "absent"
 
 
 def test_pasted_examples_become_highlights_or_stay_loose(workspace, read_in):
@@ -109,5 +123,4 @@ def test_the_queue_asks_each_passage_once_and_then_ends(workspace):
         document, passage = questions[0]
         asked.append(passage.text)
         workspace.reject(document, passage.start, passage.end, "problem")
-    assert asked[0] == "The cap leaks too."
-    assert sorted(asked[1:]) == ["It is red.", "It is sold in shops."]
+    assert sorted(" ".join(asked).split()) == sorted(f"It is red. {texts[1]}".split())

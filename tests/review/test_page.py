@@ -78,8 +78,8 @@ def test_highlight_after_an_emoji_reject_restart_and_export(start, visit, folder
         page.get_by_role("button", name="JSON Lines").click()
     findings = records(download.value.path().read_text("utf-8"))
     assert len(findings) == 13
-    (own,) = (passage for passage in findings[0]["passages"] if passage.get("highlighted"))
-    assert own["text"] == text[own["start"] : own["end"]] and FLAW in own["text"]
+    (own,) = (passage for passage in findings[0]["passages"] if FLAW in passage["text"])
+    assert own["text"] == text[own["start"] : own["end"]] and own["score"] == 1
     assert not any(suggested in p["text"] for finding in findings for p in finding["passages"])
     with Workspace(tmp_path / "patents.likethis") as workspace:
         assert said(workspace) == [("like", FLAW), ("unlike", suggested)]

@@ -193,6 +193,18 @@ class Workspace:
             if not self.outlook().suggestions:
                 self._loaded.learner.rehearse()
 
+    def foresee(self, aspect: str, document: str, kind: Kind, start: int, end: int) -> None:
+        """Do the learning for a decision that may come. Nothing is saved, and no result changes."""
+        with self._thinking:
+            state, loaded = self._now()
+            learner, text = (
+                loaded.learner,
+                loaded.learner.outlook(state).places.document(document).text,
+            )
+        if state.is_taught(aspect):
+            foreseen = Decision(0, aspect, document, kind, start, end, text[start:end], False, "")
+            learner.foresee(state, foreseen)
+
     def questions(self, aspect: str, most: int = 10, avoid: Iterable[str] = ()) -> list[Question]:
         """What to decide on next, outside the documents in `avoid`. Ask after each answer."""
         return questions_of(self._taught(aspect), most, avoid)

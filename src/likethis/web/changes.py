@@ -1,5 +1,6 @@
 """Routes that change the workspace. Each replies only once the change is on disk."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Literal
 
@@ -63,6 +64,14 @@ def decide(workspace: Opened, asked: Deciding) -> Response:
         for one in asked.verdicts:
             action.decide(asked.aspect, asked.document, one.kind, one.start, one.end, asked.digest)
     return reply({"action": action.number})
+
+
+@router.post("/foresee")
+def foresee(workspace: Opened, asked: Deciding) -> Response:
+    with suppress(Error):  # If the decision is made, it reports that.
+        for one in asked.verdicts[:1]:
+            workspace.foresee(asked.aspect, asked.document, one.kind, one.start, one.end)
+    return reply({})
 
 
 @router.post("/change")

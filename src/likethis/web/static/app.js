@@ -2,6 +2,7 @@
 
 import { Disconnected, get, post } from "./api.js";
 import { blank, button, fill, h } from "./dom.js";
+import { expectAnswer } from "./foresight.js";
 
 const POLL_MS = 1000;
 const byId = (id) => document.getElementById(id);
@@ -147,6 +148,7 @@ function sayState(state, words) {
 /** Says "Saved" only after the server has, which is after the disk has. */
 export async function save(route, body) {
   saving++;
+  expectAnswer();
   sayState("busy", "Saving…");
   try {
     const reply = await post(route, body);

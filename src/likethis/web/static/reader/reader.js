@@ -4,6 +4,7 @@ import { get } from "../api.js";
 import { app, complain, queued, refresh, save, toast } from "../app.js";
 import { newAspect } from "../dialogs.js";
 import { button, fill, h, nameOf, pill } from "../dom.js";
+import { expectAnswer } from "../foresight.js";
 import { barButtons, cards } from "./controls.js";
 import { PageSurface } from "./pages.js";
 import { Sheet } from "./sheet.js";
@@ -154,6 +155,10 @@ export class Reader {
     }
     this.sheet.draw(this.selection);
     this.showControls();
+    const isAsked = selection?.mark?.kind === "suggested" && !this.isAdjusted();
+    expectAnswer(
+      isAsked && { ...selection.mark, document: this.text.id, digest: this.text.digest },
+    );
     if (selection && edge) await this.sheet.reveal(selection, edge);
   }
 

@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { act, app, currentAspect, open, queued, refresh } from "../app.js";
 import { blank, button, citation, counted, fill, h, nameOf, percent, stressed } from "../dom.js";
+import { expectAnswer } from "../foresight.js";
 import { reasons } from "../reader/controls.js";
 import { untaught } from "./untaught.js";
 
@@ -91,6 +92,7 @@ export const queue = {
 
   show(asked) {
     question = asked;
+    expectAnswer(asked && { ...asked, document: asked.id });
     const done = blank("Nothing is left to ask", h("p", "You have decided on every passage."));
     const purpose = "The queue then asks about the passages that would teach the most.";
     fill(element, untaught(purpose) ?? (question ? card() : done));
