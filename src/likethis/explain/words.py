@@ -19,7 +19,8 @@ GENERAL = GLUE | frozenset(
     "like well way thing things lot bit etc thus therefore hereby herein hereof hereunder thereof "
     "good great nice best better excellent awesome amazing bad worse worst poor terrible horrible "
     "awful love hate wish want think know say "
-    "thereby whereby consequently accordingly said nicht wir sie ihr ihre ihrer ihnen uns unsere es wird werden kann können auch bei nach "
+    "thereby whereby consequently accordingly said "
+    "nicht wir sie ihr ihre ihrer ihnen uns unsere es wird werden kann können auch bei nach "
     "aus durch über dass wenn als sich diese dieser".split()
 )
 # A change in one of these changes what a passage says. Digits and prefixes are caught by rule.
