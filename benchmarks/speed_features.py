@@ -20,7 +20,8 @@ from likethis.methods import METHODS
 
 HERE = Path(__file__).resolve().parent
 SIZES = {"small": 10, "large": 100}  # Documents.
-TOO_SLOW_FOR_LARGE = 10  # Seconds on the small input.
+TOO_SLOW_FOR_LARGE = 4  # Seconds on the small input.
+LEFT_OUT = {"embedding"}  # A transformer, which the first table has.
 
 
 def time_features(scratch, corpus, examples):
@@ -53,7 +54,7 @@ def time_features(scratch, corpus, examples):
         print_row(f".{suffix}", *row)
 
     header("method")
-    for method in METHODS:
+    for method in (name for name in METHODS if name not in LEFT_OUT):
         row, job = [], ["--like", examples, "--method", method, "-o", "findings.jsonl"]
         for source in sizes.values():
             cost = scratch.extract(source, *job)

@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import resource
@@ -5,6 +6,7 @@ import stat
 import subprocess
 import sys
 import time
+import weakref
 from dataclasses import fields, replace
 
 import numpy as np
@@ -16,6 +18,7 @@ from likethis import Block, Collection, Document, Error
 from likethis.core import cache
 from likethis.index import building
 from likethis.index.building import shard_of
+from likethis.index.packing import pack, unpack
 from likethis.index.shard import Shard
 from likethis.selection.scale import Scale
 
@@ -80,6 +83,20 @@ def test_derived_values_outlive_the_shard(patents):
     assert Collection(list(patents)[1:]).shards[0].derived(("slow", 1), lambda: 0) == 0
     damaged = [replace(patent, lost="A page is missing.") for patent in patents]
     assert Collection(damaged).shards[0].derived(("slow", 1), lambda: 0) == 0
+
+
+def test_packing_holds_no_array_back_for_the_collector():
+    gc.disable()
+    try:
+        array = np.arange(10)
+        watched = weakref.ref(array)
+        content = bytearray().join(pack({"numbers": [array]}))
+        assert unpack(memoryview(content))["numbers"][0].tolist() == array.tolist()
+        del array
+        assert watched() is None
+        content.clear()  # It raises while any view is left.
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("damage", ["flipped", "cut", "emptied", "swapped", "folders"])

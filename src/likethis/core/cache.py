@@ -21,6 +21,7 @@ from likethis.core.files import cache_folder
 _LIMIT_VARIABLE = "LIKETHIS_CACHE_MB"
 _DEFAULT_MEGABYTES = 2000
 _CHECKSUM_BYTES = 16
+_WORTH_A_THREAD = 8_000_000  # Bytes.
 _SLACK = 16  # The store is trimmed each time that this share of its limit has been written.
 _LAYERS = ("core", "text", "readers", "index", "methods", "selection", "run")
 _trimming = threading.Lock()
@@ -51,7 +52,10 @@ def load(kind: str, key: str) -> memoryview | None:
     """The content stored under the key, exactly, or None."""
     try:
         path = _private_folder() / kind / key
-        content = memoryview(path.read_bytes())
+        with path.open("rb") as file:
+            # Writable, so that arrays in it behave as they did before they were stored.
+            content = memoryview(bytearray(os.fstat(file.fileno()).st_size))
+            file.readinto(content)
     except OSError:
         return None
     body = content[_CHECKSUM_BYTES:]
@@ -62,21 +66,31 @@ def load(kind: str, key: str) -> memoryview | None:
     return body
 
 
-def store(kind: str, key: str, *chunks: bytes | memoryview) -> None:
-    """Keep the chunks, end to end, if there is room."""
+def store(kind: str, key: str, *chunks: bytes | memoryview, wait: bool = True) -> None:
+    """Keep the chunks, end to end, if there is room. A large entry need not be waited for."""
     needed = _CHECKSUM_BYTES + sum(memoryview(chunk).nbytes for chunk in chunks)
     if needed > limit() // 2:
         return
+    # Summed at once, so that an array that changes before it is written gives a miss.
+    content = [_checksum(kind + key, *chunks), *chunks]
     with suppress(OSError):
-        folder = _private_folder(create=True) / kind
-        folder.mkdir(exist_ok=True)
-        _make_room(folder.parent, needed)
+        path = _private_folder(create=True) / kind / key
+        if wait or needed < _WORTH_A_THREAD:
+            _write(path, content, needed)
+        else:
+            threading.Thread(target=_write, args=(path, content, needed)).start()
+
+
+def _write(path: Path, content: list[bytes | memoryview], needed: int) -> None:
+    with suppress(OSError):
+        path.parent.mkdir(exist_ok=True)
+        _make_room(path.parent.parent, needed)
         # A draft that a killed run leaves behind is trimmed like any entry.
-        descriptor, draft = tempfile.mkstemp(prefix=".", dir=folder)
+        descriptor, draft = tempfile.mkstemp(prefix=".", dir=path.parent)
         try:
             with os.fdopen(descriptor, "wb") as file:
-                file.writelines([_checksum(kind + key, *chunks), *chunks])
-            Path(draft).replace(folder / key)
+                file.writelines(content)
+            Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
 

@@ -48,7 +48,7 @@ class StoredShard(Shard):
         value = compute()
         if time.perf_counter() - began > _WORTH_STORING:
             with suppress(TypeError):
-                cache.store(_DERIVED, key, *pack(value))
+                cache.store(_DERIVED, key, *pack(value), wait=False)
         return value
 
 
@@ -60,7 +60,7 @@ def stored_shard_of(documents: Sequence[Document]) -> Shard:
     if not (arrays := _load(key)):
         shard = _assemble(documents, digests)
         arrays = {name: getattr(shard, name) for name in _STORED_FIELDS}
-        cache.store(_SHARDS, key, *pack(arrays))
+        cache.store(_SHARDS, key, *pack(arrays), wait=False)
     if not cache.load(_CONTENTS, key):
         cache.store(_CONTENTS, key, contents)
     return StoredShard(documents, **arrays, key=key)
