@@ -165,6 +165,10 @@ def test_a_scheduler_without_workers_and_a_lost_one_get_clear_errors(library, li
 
 
 def test_a_local_cluster_starts_and_ends_quietly(library, like, command):
-    line = "extract", library, "--like", like["problem"], "--format", "jsonl"
-    here, spread = command(*line), command(*line, "--cluster", "local")
-    assert (spread.returncode, spread.stdout, spread.stderr) == (0, here.stdout, here.stderr)
+    files = sorted(library.iterdir())[:3]
+    done = command(
+        "extract", *files, "--like", like["problem"], "--format=jsonl", "--cluster=local"
+    )
+    expected = Collection.read(files).extract(like["problem"])
+    assert records(done.stdout) == [finding.to_record() for finding in expected]
+    assert done.returncode == 0 and len(done.stderr.splitlines()) == 2

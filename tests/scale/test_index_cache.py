@@ -11,16 +11,15 @@ from dataclasses import fields, replace
 
 import numpy as np
 import pytest
-from samples import EXAMPLES
+from samples import EXAMPLES, records
 from scipy.sparse import csr_array
 
-from likethis import Block, Collection, Document, Error
+from likethis import Block, Collection, Document, Error, Span
 from likethis.core import cache
 from likethis.index import building
 from likethis.index.building import shard_of
 from likethis.index.packing import pack, unpack
 from likethis.index.shard import Shard
-from likethis.selection.scale import Scale
 
 EXTRACT = ["extract", EXAMPLES / "patents", "--like", EXAMPLES / "problem.txt", "--format", "jsonl"]
 
@@ -31,6 +30,13 @@ def split(monkeypatch):
     texts, tokenise = [], building.tokenise
     monkeypatch.setattr(building, "tokenise", lambda text: texts.append(text) or tokenise(text))
     return texts
+
+
+@pytest.fixture
+def expected():
+    """What EXTRACT prints."""
+    findings = Collection.read(EXAMPLES / "patents").extract(EXAMPLES / "problem.txt")
+    return [finding.to_record() for finding in findings]
 
 
 def entries():
@@ -71,7 +77,7 @@ def test_derived_values_outlive_the_shard(patents):
     def slow():
         time.sleep(0.02)
         matrix = np.arange(6.0).reshape(2, 3)
-        return {"a": [matrix.T, "\ud800", None], 1: (csr_array(matrix), Scale(1.0, 2.0, [0.5]))}
+        return {"a": [matrix.T, "\ud800", None], 1: (csr_array(matrix), Span("a", 1, 2))}
 
     value = Collection(patents).shards[0].derived(("slow", 1), slow)
     shard = Collection(patents).shards[0]
@@ -129,8 +135,7 @@ def test_a_cache_that_cannot_be_written_changes_nothing(like):
     assert Collection.read(EXAMPLES / "patents").extract(like) == expected
 
 
-def test_a_full_disk_changes_nothing(command):
-    expected = command(*EXTRACT).stdout
+def test_a_full_disk_changes_nothing(expected):
     cache.clear()
     done = subprocess.run(
         [sys.executable, "-m", "likethis", *EXTRACT],
@@ -138,7 +143,7 @@ def test_a_full_disk_changes_nothing(command):
         encoding="utf-8",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
-    assert (done.returncode, done.stdout) == (0, expected)
+    assert (done.returncode, records(done.stdout)) == (0, expected)
     assert all(path.stat().st_size < 100 for path in entries())
 
 
@@ -154,15 +159,14 @@ def test_the_cache_is_private_and_an_open_one_is_not_used():
     assert len(entries()) == 1
 
 
-def test_runs_that_share_a_cache_agree_while_it_is_cleared(command):
-    expected = command(*EXTRACT).stdout
+def test_runs_that_share_a_cache_agree_while_it_is_cleared(expected):
     line = [sys.executable, "-m", "likethis", *EXTRACT]
     runs = [subprocess.Popen(line, stdout=subprocess.PIPE, encoding="utf-8") for _ in range(2)]
     for _ in range(20):
         for path in entries():
             path.unlink(missing_ok=True)
         time.sleep(0.05)
-    assert [(run.communicate()[0], run.returncode) for run in runs] == [(expected, 0)] * 2
+    assert [(records(run.communicate()[0]), run.returncode) for run in runs] == [(expected, 0)] * 2
 
 
 def test_the_limit_holds_and_the_last_used_stay(monkeypatch):

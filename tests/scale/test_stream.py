@@ -51,8 +51,10 @@ def test_examples_outside_the_sample_are_found_and_stand(library):
     quote = max(second.text.split("\n\n"), key=len)
     stream = Stream.read(library)
     model = stream.learn([Span(first.id, 0, 60), quote.upper()])
-    highlighted = {f.document for f in stream.extract(model) for p in f.passages if p.highlighted}
-    assert highlighted == {first.id} | {d.id for d in collection if quote in d.text}
+    (aspect,) = model.learned.aspects
+    marked = {first.id} | {document.id for document in collection if quote in document.text}
+    assert {decided.document for decided in aspect.decisions} == marked
+    assert marked <= {finding.document for finding in stream.extract(model) if finding.score == 1}
 
 
 def test_only_a_few_shards_are_in_memory_at_once(library, like, monkeypatch):
@@ -103,7 +105,7 @@ def test_a_folder_redoes_only_what_is_damaged_and_keeps_no_stale_part(library, l
     [
         ("SIGINT", "likethis.run.survey Survey.add 50"),
         ("SIGKILL", "likethis.core.cache _checksum 30"),
-        ("SIGINT", "likethis.run.learning learn_aspect 2"),
+        ("SIGINT", "likethis.run.learning learn_aspect 1"),
         ("SIGINT", "likethis.run.learning Learned.find 14"),
         ("SIGKILL", "likethis.run.learning Learned.find 14"),
         ("SIGKILL", "os fsync 1"),

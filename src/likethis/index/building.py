@@ -16,7 +16,7 @@ from likethis.text.arrays import Ints, bounds_of, ranges
 from likethis.text.sentences import split
 from likethis.text.tokens import normalise, tokenise
 
-_BATCH_CHARACTERS = 1_000_000
+_BATCH_CHARACTERS = 2_000_000
 # Rules look a few tokens past a document's ends. They must see the same there in any batch.
 _BETWEEN_DOCUMENTS = "\n\n"
 _PER_TOKEN = ("token_start", "token_end")

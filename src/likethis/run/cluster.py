@@ -24,6 +24,13 @@ _CONNECT_SECONDS = 5
 _WORKERLESS_SECONDS = 120  # How long a run waits while the scheduler has no worker.
 _POLL_SECONDS = 2
 _SPARE_CALLS = 4  # They keep workers fed, and give work to those that join late.
+_WITHOUT_DASHBOARD = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "5s",
+}
 _RESUME = "Then run the same command again: finished shards are kept."
 
 log = logging.getLogger(__name__)
@@ -161,7 +168,7 @@ def _other_version(worker: str) -> Error:
 
 def _own_cluster() -> Any:
     # Whoever reaches a scheduler can run code on it, so even on loopback it wants a certificate.
-    with dask.config.set({"distributed.scheduler.http.routes": []}):
+    with dask.config.set(_WITHOUT_DASHBOARD):
         return _dask.LocalCluster(
             n_workers=cores(),
             threads_per_worker=1,
