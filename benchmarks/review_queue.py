@@ -39,9 +39,9 @@ def covered(document, ranges):
 
 
 class Simulation:
-    def __init__(self, workspace, labelled, task):
+    def __init__(self, workspace, labelled, task, batch):
         self.workspace, self.labelled, self.task = workspace, labelled, task
-        self.aspect = task["aspect"]
+        self.aspect, self.batch = task["aspect"], batch
         self.chance = random.Random(f"{self.aspect} {task['draw']}")
         self.truth = {
             d.id: covered(d, [span for span in d.spans if span.aspect == self.aspect])
@@ -59,7 +59,9 @@ class Simulation:
         ]
         scores = [self.score()]
         for ask in askers:
-            answers = [self.answer(*asked) for _ in range(ANSWERS) for asked in ask(self)]
+            answers = [
+                self.answer(*asked) for _ in range(ANSWERS // self.batch) for asked in ask(self)
+            ]
             scores.append(self.score())
             self.take_back(answers)
         self.take_back(examples)
@@ -86,7 +88,9 @@ class Simulation:
 
 
 def from_the_queue(simulation):
-    return simulation.workspace.questions(simulation.aspect, 1, avoid=simulation.untouched)
+    return simulation.workspace.questions(
+        simulation.aspect, simulation.batch, avoid=simulation.untouched
+    )
 
 
 def at_random(simulation):
@@ -99,17 +103,19 @@ def at_random(simulation):
         passages = [filter(None, [finding.nearest]) for finding in suggestions.findings(numbers)]
     offered = [(documents[n].id, p) for n, own in zip(numbers, passages, strict=True) for p in own]
     offered = [(id_, p) for id_, p in offered if any(map(str.isalnum, p.text))]
-    return simulation.chance.sample(offered, min(1, len(offered)))
+    return simulation.chance.sample(offered, min(simulation.batch, len(offered)))
 
 
-def simulate(corpus, tasks, askers):
+def simulate(corpus, tasks, askers, batch):
     labelled = Collection.read(corpus)
     with (
         tempfile.TemporaryDirectory() as folder,
         Workspace(Path(folder, "simulated.likethis"), create=True) as workspace,
     ):
         workspace.add(Document(document.id, document.text) for document in labelled)
-        return np.array([Simulation(workspace, labelled, task).run(*askers) for task in tasks])
+        return np.array(
+            [Simulation(workspace, labelled, task, batch).run(*askers) for task in tasks]
+        )
 
 
 def main():
@@ -117,6 +123,9 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("corpora", nargs="*", metavar="CORPUS")
     parser.add_argument("--draw", type=int, default=0, help="which draw of examples")
+    parser.add_argument(
+        "--batch", type=int, default=1, choices=(1, 2, 3, 5, 6), help="answers between two fits"
+    )
     options = parser.parse_args()
     tasks = defaultdict(list)
     for task in map(json.loads, (options.folder / "tasks.jsonl").read_text("utf-8").splitlines()):
@@ -132,7 +141,7 @@ def main():
     means = []
     for name, own in sorted(tasks.items()):
         corpus = options.folder / "corpora" / f"{name}.jsonl.gz"
-        means.append(simulate(corpus, own, [from_the_queue, at_random]).mean(axis=0))
+        means.append(simulate(corpus, own, [from_the_queue, at_random], options.batch).mean(axis=0))
         show(name, len(own), *means[-1])
     show("mean", sum(map(len, tasks.values())), *np.mean(means, axis=0))
 

@@ -28,7 +28,7 @@ function skip() {
 
 /** Only blank lines break the text, and Markdown's heading marks go. */
 const flowing = (text) =>
-  text.replace(/(?<=\n)#+ /g, "").replace(/\s+/g, (gap) => (/\n[^]*\n/.test(gap) ? "\n" : " "));
+  text.replace(/(?<=^|\n)#+ /g, "").replace(/\s+/g, (gap) => (/\n[^]*\n/.test(gap) ? "\n" : " "));
 
 const read = () => question && open(question.id, question);
 
