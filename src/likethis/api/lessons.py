@@ -8,11 +8,15 @@ from typing import Any
 from likethis.core.documents import Document, Span
 from likethis.core.errors import UsageError, unknown_choice
 from likethis.core.examples import UNNAMED_ASPECT, Lesson, Mark, Quote
+from likethis.core.findings import Passage
 from likethis.readers.examples import lessons_in, read_examples
+from likethis.readers.file import suffix_of
+from likethis.readers.formats import BY_SUFFIX
 from likethis.readers.options import ReadOptions
+from likethis.readers.sources import Reading
 
-# Pasted text, a span, a document with spans, or the path of a file of examples.
-Item = str | Span | tuple[str, int, int] | Document | os.PathLike[str]
+# Pasted text, a passage found before, a span, a document with spans, or a file of examples.
+Item = str | Passage | Span | tuple[str, int, int] | Document | os.PathLike[str]
 Items = Item | Iterable[Item]
 Given = Items | Mapping[str, Items] | Mapping[str | None, Items]
 Ids = Iterable[str] | Mapping[str, Iterable[str]]
@@ -40,10 +44,40 @@ def gather(like: Given, unlike: Given, complete: Ids, options: ReadOptions) -> d
         for lesson in chosen(aspect if is_named or aspect in taught else None):
             lesson.add(Lesson(unlike=counter.like, files=counter.files))
     for name, ids in complete.items() if isinstance(complete, Mapping) else [(None, complete)]:
-        listed = [ids] if isinstance(ids, str) else list(ids)
+        listed = _listed(ids)
+        if wrong := [id_ for id_ in listed if not isinstance(id_, str | Document)]:
+            raise UsageError(f"complete cannot hold {wrong[0]!r:.80}.", hint="Give documents' ids.")
         for lesson in chosen(name):
             lesson.complete += listed
+    for aspect, lesson in taught.items():
+        _check_consistent(aspect, lesson)
     return taught
+
+
+def gather_beside(reading: Reading, like: Given, unlike: Given = ()) -> dict[str, Lesson]:
+    """As `gather`. A file of pasted examples that lies among the documents is not one of them."""
+    lessons = gather(like, unlike, (), reading.options)
+    examples = [e for lesson in lessons.values() for e in (*lesson.like, *lesson.unlike)]
+    marked = {e.document.source for e in examples if isinstance(e, Mark)}
+    reading.pass_over({file for lesson in lessons.values() for file in lesson.files} - marked)
+    return lessons
+
+
+def _check_consistent(aspect: str, lesson: Lesson) -> None:
+    liked = {tuple(e.text.split()) for e in lesson.like if isinstance(e, Quote)}
+    for counter in lesson.unlike:
+        if isinstance(counter, Quote) and tuple(counter.text.split()) in liked:
+            where = f" ({counter.origin})" if counter.origin else ""
+            raise UsageError(
+                f"{counter.text[:40]!r}{where} is both an example and a counter-example "
+                f"of {aspect!r}.",
+                hint="Remove one, or name the aspect that it counts against.",
+            )
+
+
+def _listed(items: Any) -> list[Any]:
+    alone = isinstance(items, str | bytes) or _is_range(items) or not isinstance(items, Iterable)
+    return [] if items is None else [items] if alone else list(items)
 
 
 def _lessons(given: Any, options: ReadOptions) -> Iterator[tuple[str, bool, Lesson]]:
@@ -51,8 +85,7 @@ def _lessons(given: Any, options: ReadOptions) -> Iterator[tuple[str, bool, Less
     for name, items in given.items() if isinstance(given, Mapping) else [(None, given)]:
         if name is not None and not isinstance(name, str):
             raise UsageError(f"The aspect {name!r} is not a string.", hint="Name it with one.")
-        alone = isinstance(items, str) or _is_range(items) or not isinstance(items, Iterable)
-        listed = [] if items is None else [items] if alone else list(items)
+        listed = _listed(items)
         documents = [item for item in listed if isinstance(item, Document)]
         for item in listed:
             if not isinstance(item, Document):
@@ -68,6 +101,13 @@ def _lessons_of(item: Any, name: str | None, options: ReadOptions) -> dict[str, 
         for lesson in lessons.values():
             lesson.files.append(os.fspath(item))
         return lessons
+    if isinstance(item, str) and suffix_of(item) in BY_SUFFIX and os.path.isfile(item):  # noqa: PTH113
+        raise UsageError(
+            f"The example {item!r} is the name of a file, and a string is taken as a passage.",
+            hint=f"Give pathlib.Path({item!r}) to read the examples in it.",
+        )
+    if isinstance(item, Passage):
+        item = item.text
     example = Quote(item) if isinstance(item, str) else Span(*item) if _is_range(item) else item
     if isinstance(example, Span) and _is_range((example.document, example.start, example.end)):
         return {name or example.aspect or UNNAMED_ASPECT: Lesson([example])}

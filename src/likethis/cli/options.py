@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -55,7 +56,31 @@ def parse_named_files(arguments: list[str] | None) -> dict[str | None, list[Path
     files: dict[str | None, list[Path]] = {}
     for argument in arguments or ():
         name, equals, path = argument.partition("=")
-        if not equals or Path(argument).exists():
+        if not equals or os.path.lexists(argument):
             name, path = "", argument
-        files.setdefault(name or None, []).append(Path(path).expanduser())
+        if not path or (" " in argument and argument.endswith(".") and not os.path.lexists(path)):
+            raise UsageError(
+                f"{argument[:40]!r} names no file of examples.",
+                hint="Paste the passages into a text file, and give FILE or NAME=FILE.",
+            )
+        files.setdefault(name or None, []).append(Path(os.path.expanduser(path)))  # noqa: PTH111
     return files
+
+
+def with_examples_spread(arguments: list[str]) -> list[str]:
+    """Once a source is given, `--like a b` means `--like a --like b`, as from `--like *.txt`."""
+    if len(arguments) < 2 or _is_option(arguments[1]):
+        return arguments
+    spread: list[str] = []
+    option = ""
+    for argument in arguments:
+        if _is_option(argument):
+            option = argument
+        elif option in ("--like", "--unlike") and spread[-1] != option:
+            spread.append(option)
+        spread.append(argument)
+    return spread
+
+
+def _is_option(argument: str) -> bool:
+    return argument.startswith("-") and argument != "-"

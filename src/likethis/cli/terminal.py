@@ -1,6 +1,7 @@
 """Messages and progress bars, on standard error."""
 
 import logging
+import os
 import re
 import sys
 import time
@@ -83,6 +84,9 @@ class _Messages(logging.Handler):
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show the library's messages and, on a terminal, its progress."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: PTH123, SIM115
     log, bars = logging.getLogger("likethis"), _Bars()
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)

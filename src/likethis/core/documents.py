@@ -53,11 +53,17 @@ class Document:
     source: str = ""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.id, str) or not isinstance(self.text, str):
+        for name in ("id", "text", "title"):
+            if not isinstance(value := getattr(self, name), str):
+                raise UsageError(
+                    f"The {name} of document {self.id!r} must be a string, "
+                    f"not {type(value).__name__}.",
+                    hint="Convert it with str(); a missing text or title is an empty string.",
+                )
+        if self.spans and not all(isinstance(span, Span) for span in self.spans):
             raise UsageError(
-                f"The id and the text of document {self.id!r} must be strings, "
-                f"not {type(self.id).__name__} and {type(self.text).__name__}.",
-                hint="Convert them with str(); a missing text is an empty string.",
+                f"The spans of document {self.id!r} must be Span objects.",
+                hint="Give Span(document_id, start, end, aspect).",
             )
 
     def digest(self) -> str:

@@ -26,6 +26,6 @@ class UnreadableDocument(Error):
 
 def unknown_choice(kind: str, name: str, choices: Iterable[str]) -> UsageError:
     valid = list(choices)
-    guess = "".join(f"Did you mean {close}? " for close in get_close_matches(name, valid, n=1))
+    guess = "".join(f"Did you mean {close}? " for close in get_close_matches(str(name), valid, 1))
     listed = f"Choose from: {', '.join(valid)}." if valid else "There are none to choose from."
     return UsageError(f"There is no {kind} {name!r}.", hint=guess + listed)

@@ -20,6 +20,8 @@ def check_writable(path: Path) -> None:
     """Refuse an output before the work starts."""
     if path.is_dir():
         raise Error(f"{path} is a folder.", hint="Name a file to write.")
+    if path.exists() and not path.is_file():  # Renaming a draft over it would destroy it.
+        raise Error(f"{path} is a device or a pipe.", hint="Name an ordinary file to write.")
     if not path.parent.is_dir():
         raise Error(f"There is no folder {path.parent} to write {path.name} in.", hint="Create it.")
     if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):

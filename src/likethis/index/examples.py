@@ -1,12 +1,14 @@
 """One aspect's examples in the form that methods learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from likethis.core.documents import Document
-from likethis.index.building import concatenate, shard_of, take
+from likethis.core.examples import Mark
+from likethis.index.building import concatenate, searched_text, shard_of, take
 from likethis.index.marks import Pinned, PinnedLesson
+from likethis.index.quotes import letters_of
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.text.arrays import Bools, Ints
@@ -32,6 +34,7 @@ class Examples:
 
 
 def examples_of(lesson: PinnedLesson, index: Index) -> Examples:
+    lesson = _without_skipped_marks(lesson)
     loose = {
         example.text: Document("", example.text)
         for example in (*lesson.like, *lesson.unlike)
@@ -88,6 +91,21 @@ def unknown_sentences(shard: Shard, examples: Examples) -> Bools:
     if (elsewhere & undecided).mean() > 0.2:
         return elsewhere & undecided
     return undecided if undecided.any() else ~undecided
+
+
+def _without_skipped_marks(lesson: PinnedLesson) -> PinnedLesson:
+    """A highlight in a section that is not searched still teaches, as loose text."""
+    texts: dict[int, str] = {}
+
+    def is_searched(mark: Mark) -> bool:
+        if id(mark.document) not in texts:
+            texts[id(mark.document)] = searched_text(mark.document)
+        return bool(letters_of(texts[id(mark.document)][mark.start : mark.end]))
+
+    def kept(examples: list[Pinned]) -> list[Pinned]:
+        return [Pinned(own.text, list(filter(is_searched, own.marks))) for own in examples]
+
+    return replace(lesson, like=kept(lesson.like), unlike=kept(lesson.unlike))
 
 
 def _key(document: Document) -> tuple[str, str]:

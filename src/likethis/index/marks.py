@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from likethis.core.documents import Document, Span
 from likethis.core.errors import Error
 from likethis.core.examples import Example, Lesson, Mark, Quote
-from likethis.index.quotes import letters_of, locate
+from likethis.index.quotes import Particulars, letters_of, locate, particulars_of
 from likethis.index.shard import Shard
 
 
@@ -81,11 +81,11 @@ def pin(lessons: Mapping[str, Lesson], shards: Iterable[Shard]) -> dict[str, Pin
 
 
 def _distinct(examples: Iterable[Pinned]) -> list[Pinned]:
-    by_letters: dict[str, Pinned] = {}
+    by_words: dict[tuple[str, Particulars], Pinned] = {}
     for example in examples:
-        first = by_letters.setdefault(letters_of(example.text), replace(example, marks=[]))
-        first.marks.extend(example.marks)
-    return list(by_letters.values())
+        words = letters_of(example.text), particulars_of(example.text)
+        by_words.setdefault(words, replace(example, marks=[])).marks.extend(example.marks)
+    return list(by_words.values())
 
 
 def _check_range(mark: Mark) -> None:

@@ -43,7 +43,7 @@ def files_of(source: str, base: str = "") -> Iterator[tuple[str, int, bool]]:
         yield from _walk(Path(source), set())
     elif os.path.lexists(source):
         yield source, _size(Path(source)), True
-    elif matches := sorted(glob.glob(str(Path(source).expanduser()), recursive=True)):
+    elif matches := sorted(glob.glob(os.path.expanduser(source), recursive=True)):  # noqa: PTH111
         seen: set[str] = set()
         for match in map(Path, matches):
             yield from _entry(match, seen)

@@ -56,6 +56,7 @@ class Reading:
         self._workers = workers or min(cores(), _MOST_WORKERS)
         self._inputs: list[Any] = []  # Names of files, and tables.
         self._copies: dict[str, Path] = {}
+        self._named: set[str] = set()  # Outright, and not by a folder or glob.
         seen: set[str] = set()
         others: dict[str, str] = {}
         for source in sources:
@@ -69,6 +70,8 @@ class Reading:
                 )
             for name, size, is_wanted in files_of(os.fspath(source), base):
                 identity = name if name == "-" or is_url(name) else os.path.abspath(name)  # noqa: PTH100
+                if name == os.fspath(source):
+                    self._named.add(name)
                 if not is_wanted:
                     others[identity] = name
                 elif identity not in seen:
@@ -77,6 +80,16 @@ class Reading:
                     self.sizes[name] = size
         self.files = list(self.sizes)
         self.passed_over = [name for identity, name in others.items() if identity not in seen]
+
+    def pass_over(self, files: Iterable[str]) -> None:
+        """Take these for no documents, where only a folder or glob brought them in."""
+        unwanted = set(map(os.path.abspath, files))
+        for name in [name for name in self.files if os.path.abspath(name) in unwanted]:  # noqa: PTH100
+            if name not in self._named:
+                self._inputs = [one for one in self._inputs if is_table(one) or one != name]
+                self.files.remove(name)
+                del self.sizes[name]
+                self.passed_over.append(name)
 
     @property
     def is_of_files(self) -> bool:

@@ -1,4 +1,7 @@
-"""A model file: a zip of model.json and the .npy arrays that it names. Nothing is pickled."""
+"""A model file: a zip of model.json, the .npy arrays that it names, and their checksums.
+
+Nothing is pickled.
+"""
 
 import io
 import json
@@ -7,22 +10,26 @@ import zlib
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import IO, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
+from xxhash import xxh3_128_hexdigest
 
 from likethis.core.errors import Error
 from likethis.core.files import atomic_path
-from likethis.methods import Ranker, module_of
+from likethis.methods import METHODS, Ranker, module_of
 from likethis.run.learning import Learned
 
 FORMAT = 1
 LARGEST_UNPACKED = 2_000_000_000
 _MANIFEST = "model.json"
+_CHECKSUM = "checksums.txt"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
+    OSError,
+    ArithmeticError,
     LookupError,
     ValueError,
     TypeError,
@@ -33,7 +40,7 @@ _DAMAGE = (
 
 
 def save_learned(learned: Learned, path: Path) -> None:
-    with atomic_path(path) as draft:
+    with atomic_path(path.expanduser()) as draft:
         draft.write_bytes(dump_learned(learned))
 
 
@@ -41,22 +48,30 @@ def dump_learned(learned: Learned) -> bytes:
     """The same model always gives the same bytes."""
     arrays: dict[int, tuple[str, Any]] = {}  # By identity: aspects share some.
     manifest = {"format": FORMAT, "model": _to_json(learned, arrays)}
+    members = {_MANIFEST: json.dumps(manifest).encode()}
+    for name, array in arrays.values():
+        np.save(content := io.BytesIO(), array, allow_pickle=False)
+        members[name] = content.getvalue()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-
-        def add(name: str, content: bytes) -> None:
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
-
-        add(_MANIFEST, json.dumps(manifest).encode())
-        for name, array in arrays.values():
-            np.save(content := io.BytesIO(), array, allow_pickle=False)
-            add(name, content.getvalue())
+        for name, member in (*members.items(), (_CHECKSUM, _checksum(members))):
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, 1)
     return packed.getvalue()
 
 
 def load_learned(path: Path) -> Learned:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.expanduser().open("rb") as file:
+            return _load(file, path)
+    except OSError as error:
+        raise Error(
+            f"{path} cannot be opened: {error.strerror}.", hint="Check the path."
+        ) from error
+
+
+def _load(file: IO[bytes], path: Path) -> Learned:
+    try:
+        with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
                 raise Error(
                     f"{path} unpacks to over {LARGEST_UNPACKED:,} bytes, the limit for a model.",
@@ -68,19 +83,29 @@ def load_learned(path: Path) -> Learned:
                     f"{path} has model format {manifest['format']}; this version reads {FORMAT}.",
                     hint="Upgrade likethis.",
                 )
-            stored = manifest["model"]
-            reader = _Reader(archive, module_of(stored["method"]).Ranker)
-            learned: Learned = reader.restore(stored, Learned)
-            return learned
+            members = {name: archive.read(name) for name in archive.namelist()}
+        if members.pop(_CHECKSUM) != _checksum(members):
+            raise ValueError("the checksum differs")
+        stored = manifest["model"]
+        if stored["method"] not in METHODS:
+            raise Error(
+                f"{path} needs the method {stored['method']!r}, which this version lacks.",
+                hint="Upgrade likethis.",
+            )
+        reader = _Reader(members, module_of(stored["method"]).Ranker)
+        learned: Learned = reader.restore(stored, Learned)
+        return learned
     except _DAMAGE as error:
         raise Error(
             f"{path} is damaged, or is not a likethis model.",
             hint="Make it again with --save-model.",
         ) from error
-    except OSError as error:
-        raise Error(
-            f"{path} cannot be opened: {error.strerror}.", hint="Check the path."
-        ) from error
+
+
+def _checksum(members: dict[str, bytes]) -> bytes:
+    """A zip's own checks pass when a member is replaced, and the arrays must fit each other."""
+    digests = (f"{name} {xxh3_128_hexdigest(members[name])}\n" for name in sorted(members))
+    return "".join(digests).encode()
 
 
 def _to_json(value: Any, arrays: dict[int, tuple[str, Any]]) -> Any:
@@ -98,8 +123,8 @@ def _to_json(value: Any, arrays: dict[int, tuple[str, Any]]) -> Any:
 class _Reader:
     """Builds only the types that our own annotations name, whatever the file says."""
 
-    def __init__(self, archive: zipfile.ZipFile, ranker_class: type) -> None:
-        self._archive = archive
+    def __init__(self, members: dict[str, bytes], ranker_class: type) -> None:
+        self._members = members
         self._ranker_class = ranker_class
         self._arrays: dict[str, Any] = {}
 
@@ -125,7 +150,7 @@ class _Reader:
 
     def _array(self, name: str) -> Any:
         if name not in self._arrays:
-            self._arrays[name] = np.load(io.BytesIO(self._archive.read(name)), allow_pickle=False)
+            self._arrays[name] = np.load(io.BytesIO(self._members[name]), allow_pickle=False)
         return self._arrays[name]
 
 

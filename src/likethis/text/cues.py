@@ -23,7 +23,7 @@ from functools import lru_cache
 ) = (1 << bit for bit in range(16))
 
 _MARKS = (
-    (STOP, ".!?…؟"),
+    (STOP, ".!?…؟．"),
     (WIDE_STOP, "。！？｡।॥"),
     (CLOSER, ")]}\"'”’“»«）」』】"),
     (PAUSE, ";:；："),
@@ -39,7 +39,8 @@ _WORDS = (
         "mr mrs ms dr prof st jr sr hon messrs mme mlle sra vs cf viz al etc inc ltd co corp pvt "
         "bros fig figs eq eqs eqn eqns ref refs pat pats appl ser publ approx ca resp incl excl "
         "esp dept univ assn cir supp ct proc natl acad sci phys chem lett eng conf intl trans wt "
-        "mol ie eg gov rep sen med misc cls adv mater bzw ggf vgl usw inkl zzgl sog evtl gem insb bspw ggfs einschl lit str ex",
+        "mol ie eg gov rep sen med misc cls adv mater bzw ggf vgl usw inkl zzgl sog evtl gem insb "
+        "bspw ggfs einschl lit str ex",
     ),
     # These are ordinary words too, so they count only before a number.
     (
@@ -76,8 +77,8 @@ def cues_of(form: str) -> int:
     if form.isalpha():
         if len(form) > 2:
             cues |= WORD
-        elif len(form) == 1 and form.lower() != form.upper():
-            cues |= ABBREVIATION  # An initial, or the end of "e.g." and "U.S.".
+        elif len(form) == 1 and (form.lower() != form.upper() or "\u0e00" <= form <= "\u0eff"):
+            cues |= ABBREVIATION  # An initial, the end of "e.g." and "U.S.", or a Thai letter.
     if len(form) < 6 and _COUNTER.fullmatch(form):
         cues |= COUNTER
     return cues

@@ -38,6 +38,7 @@ class _Cues:
         by_form = np.fromiter(map(cue.cues_of, tokens.forms), np.uint16, len(tokens.forms))
         self.flags = np.r_[by_form[tokens.form], np.zeros(_PADDING, np.uint16)]
         self.spaced = np.r_[tokens.spaced, np.ones(_PADDING, bool)]
+        self.unspaced_script = np.r_[tokens.unspaced_script, np.zeros(_PADDING, bool)]
 
     def has(self, places: Ints, flag: int) -> Bools:
         return np.asarray(self.flags[places] & flag != 0)
@@ -52,7 +53,7 @@ class _Cues:
 
     def item_at(self, places: Ints) -> Bools:
         """A bullet, or a counter such as "(a)", "a)" or "1." followed by a space."""
-        counter = places + self.has(places, cue.BRACKET)
+        counter = places + (self.has(places, cue.BRACKET) & ~self.spaced[places + 1])
         counted = self.has(counter, cue.COUNTER) & self.joined(counter + 1, cue.CLOSER | cue.STOP)
         bullet = self.has(places, cue.BULLET) & self.spaced[places + 1]
         return np.asarray(bullet | (counted & self.spaced[counter + 2]))
@@ -69,7 +70,7 @@ def split(tokens: Tokens, document_starts: Ints, forced: Ints) -> Sentences:
 
     line_starts, paragraph_starts = _meant_line_breaks(tokens, cues, opens_document)
     opens_sentence[line_starts] = opens_paragraph[paragraph_starts] = True
-    opens_sentence[_after_stops(cues, opens_sentence)] = True
+    opens_sentence[_after_stops(cues, opens_sentence, opens_document)] = True
     opens_sentence[_cuts_in_long_sentences(cues, np.flatnonzero(opens_sentence[: size + 1]))] = True
 
     bounds = np.flatnonzero(opens_sentence[: size + 1])
@@ -112,12 +113,12 @@ def _meant_line_breaks(tokens: Tokens, cues: _Cues, opens_document: Bools) -> tu
     return at[sentence], at[paragraph]
 
 
-def _after_stops(cues: _Cues, opens_sentence: Bools) -> Ints:
+def _after_stops(cues: _Cues, opens_sentence: Bools, opens_document: Bools) -> Ints:
     stop = np.flatnonzero(cues.flags & _ENDS)
     after = stop + 1
     for _ in range(2):
         after += cues.joined(after, cue.CLOSER)
-    before = stop - 1
+    before = np.where(opens_document[stop], -1, stop - 1)  # The padding, not another document.
     attached = ~cues.spaced[stop] & (after == stop + 1)
     shortened = attached & (
         cues.has(before, cue.ABBREVIATION)
@@ -126,8 +127,9 @@ def _after_stops(cues: _Cues, opens_sentence: Bools) -> Ints:
             & cues.has(after, cue.DIGIT | cue.BRACKET | cue.LOWER)
         )
         | (cues.has(before, cue.DIGIT) & cues.has(after, cue.MONTH))
-        | (cues.has(before, cue.STOP) & cues.has(after, cue.DIGIT))  # Dots lead to a page number.
     )
+    # Dots lead to a page number.
+    shortened |= cues.has(before, cue.STOP) & cues.has(stop + 1, cue.DIGIT)
     # People who type in lower case still end their sentences.
     lower = cues.has(after, cue.LOWER) & ~(attached & cues.has(before, cue.WORD))
     opener = cues.has(after, cue.OPENER) & ~cues.joined(after + 1, cue.STOP)
@@ -136,7 +138,10 @@ def _after_stops(cues: _Cues, opens_sentence: Bools) -> Ints:
         opener | ~(shortened | lower),
         opener & cues.has(before, cue.WORD),
     )
-    ends |= cues.has(stop, cue.WIDE_STOP)
+    needs_no_space = cues.unspaced_script[after] | (
+        cues.unspaced_script[before] & ~cues.has(after, cue.LOWER | cue.DIGIT)
+    )
+    ends |= cues.has(stop, cue.WIDE_STOP) | (needs_no_space & ~shortened)
     ends &= ~cues.has(after, _ENDS | cue.COMMA | cue.PAUSE)
 
     # A number such as "3." or "3.1." belongs to the sentence that it opens.
