@@ -55,14 +55,13 @@ def time_main_job(scratch, corpus, examples, rounds, transformer):
         cost = scratch.run(
             transformer, *peer, "transformer", corpus, first, WORDS, ENCODED_SENTENCES
         )
-        rest = float(cost.messages.split()[-1])
+        rest, cpu_rest = map(float, cost.messages.split()[-2:])
         rows[f"sentence-transformers, scaled from {ENCODED_SENTENCES:,} sentences"] = replace(
-            cost, seconds=cost.seconds + rest, cpu_seconds=float("nan")
+            cost, seconds=cost.seconds + rest, cpu_seconds=cost.cpu_seconds + cpu_rest
         )
     print_header("run", *COST_COLUMNS, "time / likethis with an empty cache")
     for name, cost in rows.items():
-        cells = [cell.replace("nan", "") for cell in cost.cells()]
-        print_row(name, *cells, f"{cost.seconds / rows[COLD].seconds:,.2f}")
+        print_row(name, *cost.cells(), f"{cost.seconds / rows[COLD].seconds:,.2f}")
 
 
 def main():

@@ -4,7 +4,7 @@
     python speed_peers.py transformer CORPUS EXAMPLES WORDS SENTENCES > passages.jsonl
 
 The transformer encodes only a random SENTENCES sentences, and prints on standard error how many
-seconds the rest would add.
+seconds, and CPU seconds, the rest would add.
 """
 
 import gzip
@@ -36,9 +36,10 @@ def transformer(sentences, examples, count):
     query = model.encode(examples, normalize_embeddings=True).mean(axis=0)
     chosen = random.Random(0).sample(range(len(sentences)), min(int(count), len(sentences)))
     # It batches by length, and the sample's batches must be about as even as the corpus's.
-    began = time.perf_counter()
+    began = np.array([time.perf_counter(), time.process_time()])
     vectors = model.encode([sentences[n] for n in chosen], batch_size=16, normalize_embeddings=True)
-    print((time.perf_counter() - began) * (len(sentences) / len(chosen) - 1), file=sys.stderr)
+    took = [time.perf_counter(), time.process_time()] - began
+    print(*took * (len(sentences) / len(chosen) - 1), file=sys.stderr)
     scores = np.zeros(len(sentences))
     scores[chosen] = vectors @ query
     return scores

@@ -14,8 +14,7 @@ import pyarrow.parquet
 import pytest
 from samples import records
 
-from likethis import Collection, Error
-from likethis.api.stream import Stream
+from likethis import Collection, Error, Stream
 from likethis.exports.parquet import read_table
 from likethis.run import cluster as cluster_module
 from likethis.run import plans

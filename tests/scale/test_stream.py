@@ -6,8 +6,7 @@ import pyarrow.parquet
 import pytest
 from samples import EXAMPLES, records
 
-from likethis import Collection, Error, Span
-from likethis.api.stream import Stream
+from likethis import Collection, Error, Span, Stream
 from likethis.core import cache
 from likethis.exports.parquet import read_table
 from likethis.index import cutting
@@ -133,6 +132,11 @@ def test_a_large_run_also_writes_what_needs_all_findings(library, like, small_co
     assert done.returncode == 3 and "103 documents, 1 not read in full" in done.stderr
     assert records(done.stdout) == [f.to_record() for f in Collection.read(library).extract(like)]
     assert "mix89" in Path("out.md").read_text()
+
+
+def test_a_model_wants_a_collection(patents, like):
+    with pytest.raises(Error, match=r"Collection\.read"):
+        patents.learn(like).extract("library")
 
 
 @pytest.mark.parametrize(

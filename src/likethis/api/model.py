@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from likethis.api.findings import Findings
+from likethis.core.errors import UsageError
 from likethis.core.findings import Finding
 from likethis.core.progress import track
 from likethis.core.threads import in_order
@@ -47,6 +48,11 @@ class Model:
         Without it the model decides: a `recall` above 0.5 returns more, and one below it less.
         """
         amount = Amount(words, recall)
+        if not hasattr(type(collection), "shards"):
+            raise UsageError(
+                f"A model is applied to a Collection, not to a {type(collection).__name__}.",
+                hint="Make one with Collection.read(path), or with Collection(documents).",
+            )
         shards = collection.shards
 
         def find(number: int) -> list[Finding]:

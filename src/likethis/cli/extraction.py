@@ -10,7 +10,7 @@ from typing import Literal
 
 from likethis.api.collection import Collection
 from likethis.api.findings import Findings
-from likethis.api.lessons import gather
+from likethis.api.lessons import gather_beside
 from likethis.api.model import Model
 from likethis.api.stream import Counts, Stream, check_streamed, is_folder
 from likethis.cli.listing import show_listing
@@ -161,7 +161,7 @@ def _prepare(
     if teaching.model_file:
         model = Model.load(teaching.model_file)
         return reading, lambda _: model
-    lessons = gather(teaching.like, teaching.unlike, (), reading.options)
+    lessons = gather_beside(reading, teaching.like, teaching.unlike)
     return reading, lambda documents: documents.learn_lessons(lessons, teaching.method)
 
 
