@@ -140,6 +140,19 @@ def test_the_command_adds_nothing_to_a_damaged_workspace(command, taught):
     assert taught.path.read_bytes() == damaged
 
 
+def test_examples_begin_an_aspect_but_never_overrule_later_decisions(start, folder, tmp_path):
+    (folder / "problem.txt").write_text("Clearing them wastes a large amount of ink.")
+    arguments = "patents", "--like", "patents/problem.txt"
+    assert start(*arguments)[1].startswith("http://127.0.0.1:")
+    with Workspace(tmp_path / "patents.likethis") as workspace:
+        (given,) = workspace.decisions
+        workspace.highlight(given.document, 0, 20, "problem")
+        workspace.reject(given.document, given.start, given.end, "problem")
+        assert start(*arguments)[1]
+        assert [decision.kind for decision in workspace.decisions] == ["like", "unlike"]
+        assert len(workspace.collection) == 12
+
+
 def test_extract_uses_what_was_taught(command, taught):
     done = command("extract", "--workspace", taught.path, "--format", "jsonl")
     assert records(done.stdout) == [finding.to_record() for finding in taught.extract()]

@@ -65,7 +65,7 @@ def review(
     import webbrowser
 
     from likethis.api.collection import Collection
-    from likethis.api.lessons import gather
+    from likethis.api.lessons import gather_beside
     from likethis.api.sources import open_reading
     from likethis.api.workspace import Workspace
     from likethis.web.server import HOST, listen, make_app, serve
@@ -83,6 +83,7 @@ def review(
         reading = open_reading(
             sources, column, passwords or (), sections or (), skip_sections or ()
         )
+        lessons = gather_beside(reading, parse_named_files(like)) if like else {}
         collection = Collection.of_reading(reading, reading, encoder) if sources else None
         workspace = Workspace(path, create=True, encoder=encoder, options=reading.options)
         stack.enter_context(workspace)
@@ -92,14 +93,12 @@ def review(
             changes = workspace.add(collection)
             if existed:
                 _say_changes(changes)
-        if like:
-            # Taught again, they would overrule what has been decided since.
-            lessons = gather(parse_named_files(like), (), (), reading.options)
-            for aspect in filter(workspace.state.is_taught, lessons.keys() & workspace.aspects):
-                say(f"The workspace already has examples of {aspect}, so those given are left out.")
-                del lessons[aspect]
-            if lessons:
-                workspace.take_lessons(lessons)
+        # Taught again, they would overrule what has been decided since.
+        for aspect in filter(workspace.state.is_taught, lessons.keys() & workspace.aspects):
+            say(f"The workspace already has examples of {aspect}, so those given are left out.")
+            del lessons[aspect]
+        if lessons:
+            workspace.take_lessons(lessons)
         if orphans := sum(decision.orphaned for decision in workspace.decisions):
             say(f"{counted(orphans, 'decision')} orphaned by changed files; the page lists them.")
         if not workspace.has_documents():

@@ -169,7 +169,7 @@ export function search() {
   const row = (hit) => {
     const onclick = () => {
       element.close();
-      inTurn(() => open(hit.id, hit));
+      inTurn(() => open(hit.id, { ...hit, isFree: true }));
     };
     return h(".hit", { onclick }, h("small", nameOf(hit)), h("p", { dir: "auto" }, stressed(hit)));
   };

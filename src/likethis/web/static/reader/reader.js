@@ -92,9 +92,10 @@ export class Reader {
     else await this.keep(selection, Boolean(surface));
   }
 
-  goTo({ start, end }) {
+  /** A free selection can be given any aspect, even if it happens to be a suggestion. */
+  goTo({ start, end, isFree }) {
     const mark = this.marks.findLast((m) => !m.faint && m.start === start && m.end === end);
-    return this.select({ start, end, mark }, "start");
+    return this.select({ start, end, mark: !isFree && mark }, "start");
   }
 
   /** The marks are new, so the one that was selected is looked for among them. */
