@@ -73,7 +73,7 @@ def test_a_file_without_sound_examples_says_why(tmp_path, name, content, message
 def test_a_highlight_stands_in_the_findings_with_its_page(tmp_path):
     second = [lines(["KNOWN FAULTS"], y=730), lines(PROSE), highlight(68, 645, 300, 709)]
     path = saved(tmp_path, "fault.pdf", pdf([lines(["A cover page."])], second))
-    (finding,) = Collection.read(path, encoder="none").extract(path)
+    (finding,) = Collection.read(path, encoder="none").extract(path, words=1)
     (passage,) = finding.passages
     assert (finding.aspect, passage.text, passage.highlighted) == ("fault", " ".join(PROSE), True)
     assert (passage.page, passage.section) == (2, "KNOWN FAULTS")

@@ -21,7 +21,9 @@ def read_archive(file: File) -> Iterator[Document]:
     count = 0
     with file.open() as stream, open_zip(stream, file.name) as archive:
         for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-            if entry.is_dir() or any(map(is_hidden, PurePosixPath(entry.filename).parts)):
+            if entry.filename.endswith("/") or any(
+                map(is_hidden, PurePosixPath(entry.filename).parts)
+            ):
                 continue
             member = File(
                 f"{file.name}/{entry.filename}",

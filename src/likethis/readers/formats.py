@@ -67,6 +67,8 @@ def explained(error: Exception, name: str) -> UnreadableDocument:
         return error
     if isinstance(error, EOFError | zlib.error) or type(error).__name__.startswith("Bad"):
         return damaged(name, "its compressed data is broken or cut short")
+    if isinstance(error, NotImplementedError):  # Such as the Deflate64 that Windows may use.
+        return UnreadableDocument(f"{name} is packed in an unknown way.", "Unpack it first.")
     if isinstance(error, OSError):
         cause = error.strerror or type(error).__name__
         return UnreadableDocument(

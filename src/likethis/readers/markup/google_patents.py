@@ -30,7 +30,8 @@ _CLASSES: dict[str, Role] = {
 
 
 def patent_on_page(page: str, file: File) -> Document | None:
-    root: Any = html.document_fromstring(page.encode(), html.HTMLParser(encoding="utf-8"))
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root: Any = html.document_fromstring(page.encode(), parser)
 
     def facts(path: str) -> list[str]:
         return [" ".join(fact.split()) for fact in root.xpath(path)]

@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
 from clevercsv import Detector
@@ -18,6 +17,7 @@ _DELIMITERS = ",;\t|"
 _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 30_000
 _LABEL = re.compile(r'"?\w+(?: \w+)?"?')
+_LONG_RUN = re.compile(r"[^\s,;|\"']{60,}")
 _NO_DELIMITER = "\x1f"
 
 
@@ -34,7 +34,9 @@ def read_delimited(file: File) -> Iterator[Document]:
 
 def _delimiter(lines: list[str]) -> str:
     sample = "".join(line[:_SAMPLE_CHARACTERS] for line in lines)[:_SAMPLE_CHARACTERS]
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=_DELIMITERS)
+    # The detector's search for addresses takes minutes on one long run of letters.
+    short = _LONG_RUN.sub("x", sample.replace("\0", ""))
+    dialect = Detector().detect(short, delimiters=_DELIMITERS)
     delimiter: str = (dialect.delimiter or "") if dialect else ","
     # A single column of prose has commas too, each with a space after it, but no such header.
     is_prose = sample.count(delimiter + " ") >= 0.9 * sample.count(delimiter)
@@ -46,27 +48,38 @@ def _delimiter(lines: list[str]) -> str:
 def _rows(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
     """A quotation mark that is never closed, or closed early, is text. It swallows no rows."""
     taken: list[str] = []
-    again: deque[str] = deque()
+    again: list[str] = []
 
     def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
+        while line := again.pop() if again else next(lines, ""):
             taken.append(line)
             yield line
 
     numbers = count(1)
     while True:
         try:
-            for cells in csv.reader(
-                feed(), delimiter=delimiter, skipinitialspace=True, strict=True
-            ):
+            for cells in _reader(feed(), delimiter):
                 taken.clear()
                 yield next(numbers), cells
             return
         except csv.Error:
-            line, *rest = taken
-            again.extendleft(reversed(rest))
+            # A cell that one of these lines left open would fail at the same last line.
+            if len(taken) > 1:
+                again.append(taken.pop())
+            for line in taken:
+                yield next(numbers), _cells_of_line(line, delimiter)
             taken.clear()
-            yield next(numbers), _loose_cells(line.rstrip("\r\n"), delimiter)
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def _cells_of_line(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(_reader([line], delimiter))
+    except csv.Error:
+        return _loose_cells(line.rstrip("\r\n"), delimiter)
 
 
 def _loose_cells(line: str, delimiter: str) -> list[str]:
