@@ -35,7 +35,7 @@ NUMBERING = (
 SAMPLES = {
     "a.txt": TEXT,
     "a.md": "---\ntitle: Pump\n---\n# Pump\n\nArt\n---\n```\n# code\n```\n" + TEXT,
-    "a.csv": 'Reviews\nid,title,review\n1,Bad,"It leaks, and\nit is ""loud""."\n2,,Café was fine.\n',
+    "a.csv": 'Reviews\nid,title,review\n1,Bad,"It leaks, and\nit is ""loud""."\n2,,Café is fine.\n',
     "a.jsonl": f"{json.dumps(RECORD)}\n" * 2,
     "a.json": json.dumps({"rows": [RECORD, {"text": ["One.", "Two."]}]}),
     "grant.xml": markup.GRANT * 2,
