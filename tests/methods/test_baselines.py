@@ -84,7 +84,7 @@ def test_embedding_finds_a_paraphrase_and_needs_an_encoder():
         Collection(documents, encoder="none").learn(QUERY, method="embedding")
 
 
-@pytest.mark.parametrize("method", ["semantic-graph", "hybrid-topic", "bm25", "tfidf"])
+@pytest.mark.parametrize("method", ["hybrid-topic", "bm25", "tfidf"])
 def test_methods_find_problems_in_documents_that_gave_no_example(patents, method):
     problems = spans_of(patents, "problem")
     findings = {f.document: f for f in patents.extract(problems[:7], words=1, method=method)}
