@@ -134,3 +134,22 @@ def test_a_changed_number_or_negation_is_another_wording(each_a_passage, changed
     themes = each_a_passage([CLAUSE, changed, CLAUSE, changed]).themes()["a"]
     wordings = [(w.text, w.documents) for theme in themes for w in theme.wordings]
     assert sorted(wordings) == sorted([(CLAUSE, 2), (changed, 2)])
+
+
+@pytest.mark.parametrize(
+    ("subjects", "frames"),
+    [
+        (["电池", "屏幕"], ["{}很差。", "我讨厌{}。", "这个{}坏了。", "{}不行。", "新{}有问题。"]),
+        (
+            ["バッテリー", "画面"],
+            ["{}が悪い。", "この{}は嫌だ。", "{}も壊れた。", "{}に不満。", "{}だめ。"],
+        ),
+    ],
+)
+def test_keywords_are_whole_words_in_scripts_without_spaces(subjects, frames):
+    for subject in subjects:
+        texts = [frame.format(subject) for frame in frames]
+        reviews = Collection([Document(text, text) for text in texts], encoder="none")
+        (themes,) = reviews.extract(texts[0], words=50).themes(most=1).values()
+
+        assert themes[0].keywords[0] == subject

@@ -150,3 +150,12 @@ def test_the_command_highlights_and_takes_its_copies_back(command, tmp_path):
     assert sorted(path.name for path in (tmp_path / "out").glob("[ab]*")) == ["a.pdf", "b.docx"]
     assert first.stdout.count(CURE) == 2
     assert command(*common, "--like", "out").stdout == first.stdout
+
+
+@pytest.mark.parametrize("password", [None, "secret"])
+def test_a_highlighted_pdf_has_the_same_bytes_in_every_run(marked, tmp_path, password):
+    write_pdf(tmp_path / "in" / "a.pdf", encrypt=password)
+    copies = [marked(password=password or ()).highlight(tmp_path / name)[0] for name in "xyz"]
+
+    assert len({copy.read_bytes() for copy in copies}) == 1
+    assert FAULT in Collection.read(copies[0], password=password or ()).documents[0].text

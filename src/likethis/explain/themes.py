@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from likethis.core.findings import Finding, Passage
 from likethis.explain.bags import Bags, unit_rows
 from likethis.explain.clusters import Points, cluster
+from likethis.explain.keywords import whole_words
 from likethis.explain.wordings import group_wordings
 from likethis.index.sample import Index
 from likethis.text.arrays import Floats, Ints
@@ -102,6 +103,7 @@ def themes_of(findings: Iterable[Finding], index: Index, most: int | None = None
         ]
         wordings.sort(key=lambda wording: -wording.documents)
         about = [bags.terms.spelling[stem] for stem in keywords[label]] if label >= 0 else []
+        about = whole_words(about, [member.passage.text for member in own])
         name = ", ".join(about[:_NAMING_KEYWORDS]) or OTHER
         return Theme(name, _documents(own), about, own, wordings)
 

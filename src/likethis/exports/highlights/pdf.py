@@ -2,18 +2,22 @@
 
 import ctypes
 import io
+import re
 import zlib
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
 import pypdfium2.raw as pdfium
+from xxhash import xxh3_128_hexdigest
 
 from likethis.core.documents import Document
 from likethis.exports.highlights.marks import Highlight, check_unchanged
 from likethis.exports.phrases import AUTHOR
 from likethis.readers.pdf.document import Box, PdfText
 from likethis.readers.pdf.pages import PDFIUM
+
+_VERSION_ID = re.compile(rb"/ID\[.*<([0-9A-F]{32})>\]", re.DOTALL)
 
 
 def copy_of(
@@ -29,7 +33,18 @@ def copy_of(
                 name = f"{AUTHOR}-{number}-{page}"
                 _annotate(pdf.file[page - 1], list(lines), highlight, name)
         pdf.file.save(copy := io.BytesIO())
-    return copy.getvalue()
+    return _with_steady_id(copy.getvalue())
+
+
+def _with_steady_id(content: bytes) -> bytes:
+    """PDFium gives each save a random identifier; a hash of the content takes its place."""
+    body, keyword, trailer = content.rpartition(b"trailer")
+    if not (random := _VERSION_ID.search(trailer)):
+        return content
+    steady = xxh3_128_hexdigest(body).upper().encode()
+    # A file that had no identifier gets it twice, but a locked file's key depends on the first.
+    ending = b">]" if b"/Encrypt" in trailer else b">"
+    return body + keyword + trailer.replace(random[1] + ending, steady + ending)
 
 
 def _annotate(page: Any, lines: list[Box], highlight: Highlight, name: str) -> None:
