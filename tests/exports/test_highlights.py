@@ -158,4 +158,4 @@ def test_a_highlighted_pdf_has_the_same_bytes_in_every_run(marked, tmp_path, pas
     copies = [marked(password=password or ()).highlight(tmp_path / name)[0] for name in "xyz"]
 
     assert len({copy.read_bytes() for copy in copies}) == 1
-    assert FAULT in Collection.read(copies[0], password=password or ()).documents[0].text
+    assert CURE in Collection.read(copies[0], password=password or ()).documents[0].text
