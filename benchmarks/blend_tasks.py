@@ -10,9 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from likethis import Collection, Document, Span
+from likethis import Document, Span
 from likethis.core.examples import Lesson, Quote
 from likethis.index.building import shard_of
+from likethis.index.encoder import DEFAULT_ENCODER, encoder_named
 from likethis.index.examples import examples_of, unknown_sentences
 from likethis.index.marks import Pinned, PinnedLesson, pin
 from likethis.index.sample import Index
@@ -51,13 +52,14 @@ def tasks_of(documents: list[Document], random: np.random.Generator) -> Iterator
     """Corpora with many aspects give more tasks, but not in proportion."""
     n_aspects = len({span.aspect for document in documents for span in document.spans})
     unit = round(2 * n_aspects**0.6)
-    shapes = [(_some(documents, 300, random), 7 * unit) for _ in range(2)]
+    shapes = [(_some(documents, 300, random), 6 * unit) for _ in range(2)]
     shapes += [(_some(documents, int(size), random), unit) for size in (6, 12, 25)]
     shapes += [(_some(documents, 1, random), 1) for _ in range(unit)]
-    shapes += [(_excerpts(documents, size, random), 2 * unit) for size in (5, 16)]
+    shapes += [(_excerpts(documents, size, random), 2 * unit) for size in (3, 6, 16)]
+    shapes += [(_medleys(documents, random), 4 * unit)]
     for chosen, count in shapes:
-        collection = Collection(chosen)
-        shard = collection.index.shard
+        index = Index(shard_of(chosen), encoder_named(DEFAULT_ENCODER))
+        shard = index.shard
         labels = [
             label
             for label in labelled_shares(shard).values()
@@ -65,7 +67,7 @@ def tasks_of(documents: list[Document], random: np.random.Generator) -> Iterator
             and label @ shard.words < 0.4 * shard.words.sum()
         ]
         for turn in random.permutation(max(count, len(labels)))[: count * bool(labels)]:
-            if task := _task(collection.index, labels[turn % len(labels)], random):
+            if task := _task(index, labels[turn % len(labels)], random):
                 yield task
 
 
@@ -94,6 +96,26 @@ def _excerpts(documents: list[Document], size: int, random: np.random.Generator)
             if spans or random.random() < 0.1:
                 excerpts.append(Document(id_, document.text[start:end], spans=spans))
     return _some(excerpts, 500, random)
+
+
+def _medleys(documents: list[Document], random: np.random.Generator) -> list[Document]:
+    """Short documents whose subject changes with each sentence, as it does in many reviews."""
+    shard = shard_of(_some(documents, 100, random))
+    labels = labelled_shares(shard)
+    chance = (0.02 + np.max(list(labels.values()), axis=0)) * (shard.words > 4) * (shard.words < 45)
+    order = random.choice(
+        len(chance), min(2500, np.count_nonzero(chance)), False, chance / chance.sum()
+    )
+    edges = np.cumsum(random.integers(2, 10, len(order)))
+    medleys = []
+    for number, own in enumerate(np.split(random.permutation(order), edges[edges < len(order)])):
+        text, spans = "", []
+        for sentence in own:
+            start, text = len(text), text + " ".join(shard.text(sentence).split()) + " "
+            aspects = (aspect for aspect, share in labels.items() if share[sentence] > 0.5)
+            spans += [Span(str(number), start, len(text) - 1, aspect) for aspect in aspects]
+        medleys.append(Document(str(number), text, spans=spans))
+    return medleys
 
 
 def _runs_by_document(shard: Shard, label: Floats) -> list[list[Ints]]:
@@ -138,16 +160,24 @@ def _task(index: Index, label: Floats, random: np.random.Generator) -> Task | No
     if kind < 0.07 and len(shard.documents) > 1:
         lesson.like = list(spans([run for own in taught for run in own]))
         lesson.complete = [shard.documents[shard.document[own[0]]].id for own in like]
-    elif kind < 0.3:
+    elif kind < 0.24:
         # People reject what was wrongly suggested.
         rough = look(_pinned(lesson, shard))[0]["rough"] + random.gumbel(size=len(label)) / 2
         wrong = np.argsort(np.where(label == 0, -rough, np.inf))[: random.choice([1, 3, 8, 20])]
         lesson.unlike = list(spans(list(wrong[label[wrong] == 0, None])))
+    elif kind < 0.42:
+        # In review they answer yes or no, about one suggested sentence of a document.
+        rough = look(_pinned(lesson, shard))[0]["rough"] + random.gumbel(size=len(label))
+        asked = np.argsort(-rough)[:1000]
+        firsts = np.sort(np.unique(shard.document[asked], return_index=True)[1])
+        asked = asked[firsts[: min(random.choice([10, 30]), len(shard.documents) // 2)]]
+        lesson.like += spans(list(asked[label[asked] > 0.5, None]))
+        lesson.unlike += spans(list(asked[label[asked] <= 0.5, None]))
     pinned = _pinned(lesson, shard)
     if not pinned.like:
         return None
     unknown = unknown_sentences(shard, examples_of(pinned, index))
-    if kind > 0.92:
+    if kind > 0.87:
         others = [shard.documents[number] for number in np.unique(shard.document[unknown])]
         if len(others) < len(shard.documents):
             shard, label = shard_of(others), label[np.isin(shard.document, shard.document[unknown])]

@@ -7,7 +7,7 @@ The result ships in the package, so give only corpora whose licence allows that.
 
 import argparse
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,22 +16,29 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from likethis import Collection
-from likethis.methods.default.blend import FARTHEST_TRAIT, Blend
+from likethis.methods.default.blend import Blend
+
+# With more traits than these, the share is fitted to the corpora and fails on others.
+SHARE_TRAITS = (
+    "own content",
+    "own mean rank",
+    "example sentences",
+    "document words",
+    "few examples",
+)
 
 
-def fit_blend(
-    tasks: list[Task], steadiness: float = 0.05, decay: float = 1e-3, share_decay: float = 0.2
-) -> Blend:
-    """Logistic regression whose weights are linear in the traits, and ridge regression of shares.
+def fit_blend(tasks: list[Task], steadiness: float = 0.025, decay: float = 3e-3) -> Blend:
+    """Logistic regression whose weights are linear in the traits, and a regression of shares.
 
     Each task has its own intercept, so the weights learn to rank and not to guess the share.
     `steadiness` is the penalty on letting a trait change a weight.
     """
-    signals, traits = list(tasks[0].signals), list(tasks[0].traits)
+    signals, traits = [name for name in tasks[0].signals if name != "unlike"], list(tasks[0].traits)
     described = np.array([[task.traits[name] for name in traits] for task in tasks])
-    mean, deviation = described.mean(axis=0), described.std(axis=0) + 1e-6
-    standard = np.clip((described - mean) / deviation, -FARTHEST_TRAIT, FARTHEST_TRAIT)
-    terms = np.column_stack([np.ones(len(tasks)), standard])
+    mean, deviation = np.nanmean(described, axis=0), np.nanstd(described, axis=0) + 1e-6
+    unfitted = Blend(signals, traits, mean, deviation, np.zeros(0), np.zeros(0))
+    terms = np.array([unfitted.terms(task.traits) for task in tasks])
     shares = np.array([task.share for task in tasks])
 
     rows = np.array([[task.signals[name] for name in signals] for task in tasks], np.float32)
@@ -58,9 +65,10 @@ def fit_blend(
     fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
     weights = fitted[:size].reshape(-1, len(signals)) / spread
 
-    ridge = np.diag(np.r_[0, np.full(len(traits), share_decay * len(tasks))])
-    log_share = np.linalg.solve(terms.T @ terms + ridge, terms.T @ np.log(shares))
-    return Blend(signals, traits, mean, deviation, weights, log_share)
+    used = [0, *(1 + traits.index(name) for name in SHARE_TRAITS)]
+    log_share = np.zeros(terms.shape[1])
+    log_share[used] = np.linalg.lstsq(terms[:, used], np.log(shares))[0]
+    return replace(unfitted, weights=weights, log_share=log_share)
 
 
 def write_blend(blend: Blend, path: Path) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from likethis import __version__
+from likethis.cli.options import with_examples_spread
 from likethis.cli.terminal import reporting, say_error
 from likethis.core.errors import Error, UsageError
 
@@ -67,7 +68,7 @@ def main() -> None:
     try:
         with reporting():
             try:
-                make_app(chosen or COMMANDS)(prog_name="likethis")
+                make_app(chosen or COMMANDS)(with_examples_spread(sys.argv[1:]), "likethis")
             finally:
                 gc.freeze()  # Spares the collections on the way out.
                 sys.stdout.flush()

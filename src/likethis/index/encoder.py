@@ -1,8 +1,6 @@
 """Pretrained vectors: a sentence transformer in ONNX form, and a table distilled from it."""
 
-import io
 import logging
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -40,7 +38,7 @@ class Encoder:
 
     @cached_property
     def tokenizer_json(self) -> str:
-        return self._files[0].read_text("utf-8")
+        return self._files[0].read_text("utf-8", "replace")
 
     @cached_property
     def fingerprint(self) -> str:
@@ -50,17 +48,20 @@ class Encoder:
     @cached_property
     def piece_vectors(self) -> Floats:
         """(n_pieces, n_dimensions): the network's output for each word piece alone, centred."""
-        path = cache_folder() / "encoders" / f"{self.fingerprint}-{_TABLE_FORMAT}.npz"
-        with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-            return np.asarray(np.load(io.BytesIO(path.read_bytes()))["vectors"], np.float32)
-        vectors = self._distil().astype(np.float16)
+        folder, name = cache_folder() / "encoders", f"{self.fingerprint}-{_TABLE_FORMAT}"
+        for path in folder.glob(f"{name}-*.npy"):
+            with suppress(OSError, ValueError, EOFError):
+                vectors = np.asarray(np.load(path, mmap_mode="r"))
+                if path.stem.endswith(_checksum(vectors)):
+                    return vectors
+        vectors = self._distil()
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_path(path) as draft:
-                np.savez(draft, vectors=vectors)
+            folder.mkdir(parents=True, exist_ok=True)
+            with atomic_path(folder / f"{name}-{_checksum(vectors)}.npy") as draft:
+                np.save(draft, vectors)
         except (OSError, Error) as error:
             log.warning("The word vectors could not be cached, so each run makes them: %s", error)
-        return vectors.astype(np.float32)
+        return vectors
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """(n_texts, n_dimensions), of unit length. Each runs alone, so none affects another."""
@@ -137,6 +138,10 @@ def compiled_tokenizer(description: str) -> Any:
     return tokenizer.compile()
 
 
+def _checksum(vectors: Floats) -> str:
+    return xxhash.xxh3_64_hexdigest(vectors.data, seed=len(vectors))
+
+
 def _files_in(folder: Path) -> tuple[Path, Path] | None:
     network = next((folder / name for name in _NETWORKS if (folder / name).is_file()), None)
     return (folder / _TOKENIZER, network) if network and (folder / _TOKENIZER).is_file() else None
@@ -150,11 +155,12 @@ def _damaged(file: Path) -> Error:
 
 
 def _download(name: str, folder: Path) -> None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     log.info("Downloading the encoder %s, once.", name)
     try:
+        get_hf_file_metadata(hf_hub_url(name, _TOKENIZER))  # Fails at once; downloads retry.
         hf_hub_download(name, _TOKENIZER, local_dir=folder)
         for network in _NETWORKS:
             with suppress(RemoteEntryNotFoundError):

@@ -90,7 +90,9 @@ def unknown_sentences(shard: Shard, examples: Examples) -> Bools:
     ] = False
     if (elsewhere & undecided).mean() > 0.2:
         return elsewhere & undecided
-    return undecided if undecided.any() else ~undecided
+    # What stands beside an example was read with it, and shares its subject whatever the aspect.
+    apart = np.convolve(~undecided, np.ones(5))[2:-2] == 0
+    return next(own for own in (apart, undecided, ~undecided) if own.any())
 
 
 def _without_skipped_marks(lesson: PinnedLesson) -> PinnedLesson:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from likethis.core.documents import Document
-from likethis.text.arrays import Bools, Floats, Ints, bounds_of, owners, ranges
+from likethis.text.arrays import Bools, Floats, Ints, bounds_of, owners, ranges, reduce_groups
 from likethis.text.language import stems_of
 
 T = TypeVar("T")
@@ -77,6 +77,12 @@ class Shard:
     def position(self) -> Floats:
         """Where the middle of each sentence lies in its document, between 0 and 1."""
         return (self.words_before + self.words / 2) / self.document_words[self.document]
+
+    @cached_property
+    def has_letters(self) -> Bools:
+        """The sentence is more than punctuation."""
+        is_word = np.array([word[:1].isalnum() for word in self.vocabulary], bool)
+        return reduce_groups(np.logical_or, is_word.take(self.tokens), self.sentence_bounds)
 
     def text(self, sentence: int) -> str:
         document: Document = self.documents[self.document[sentence]]

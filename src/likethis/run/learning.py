@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from likethis.core.errors import Error
 from likethis.core.findings import Finding
 from likethis.core.progress import track
 from likethis.index.encoder import NO_ENCODER
@@ -14,6 +13,7 @@ from likethis.index.marks import PinnedLesson
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.methods import Method, Ranker
+from likethis.selection.competition import compete
 from likethis.selection.decisions import Decided, decisions_of
 from likethis.selection.scale import Scale, learn_scale
 from likethis.selection.select import Amount, select
@@ -46,7 +46,7 @@ class Learned:
 
     def log_odds(self, shard: Shard) -> list[Floats]:
         """For each aspect, one number a sentence."""
-        return [aspect.scale.log_odds(_scores(aspect.ranker, shard)) for aspect in self.aspects]
+        return compete([own.scale.log_odds(_scores(own.ranker, shard)) for own in self.aspects])
 
     def find(self, shard: Shard, amount: Amount) -> Iterator[Finding]:
         """The shard's findings: by document, and within it by aspect."""
@@ -68,11 +68,6 @@ def learn(index: Index, lessons: Mapping[str, PinnedLesson], method: Method) -> 
 
 def learn_aspect(index: Index, name: str, lesson: PinnedLesson, method: Method) -> Aspect:
     examples = examples_of(lesson, index)
-    if not examples.like:
-        raise Error(
-            f"Every example of {name!r} lies in a section that is left out.",
-            hint="Keep that section, or give other examples.",
-        )
     # With no text to learn the background from, the examples' own documents stand in.
     if not index.shard.n_sentences:
         index = Index(examples.shard, index.encoder)

@@ -6,9 +6,10 @@ import numpy as np
 
 from likethis.index.examples import Examples, unknown_sentences
 from likethis.index.shard import Shard
-from likethis.text.arrays import Floats, Ints
+from likethis.text.arrays import Floats, Ints, reduce_groups
 
 BALANCED = 0.5
+_LENIENCE = 0.85  # A cut that is too high costs more than one that is too low.
 
 
 @dataclass(frozen=True)
@@ -16,18 +17,24 @@ class Scale:
     """A sentence's probability is the logistic of `slope * score + offset`.
 
     `cuts` holds, for each favour for recall from 0 to 1 in equal steps, the lowest probability that
-    is worth returning.
+    is worth returning. `usual_evidence` is the mean of `evidence_in` over the documents.
     """
 
     slope: float
     offset: float
     cuts: list[float]
+    usual_evidence: float
 
     def log_odds(self, scores: Floats) -> Floats:
         return self.slope * scores.astype(np.float64) + self.offset
 
     def cut(self, recall: float) -> float:
         return float(np.interp(recall, np.linspace(0, 1, len(self.cuts)), self.cuts))
+
+
+def evidence_in(shard: Shard, probability: Floats) -> Floats:
+    """For each document, its expected words of the aspect, with the unlikely ones played down."""
+    return reduce_groups(np.add, probability**2 * shard.words, shard.document_bounds)
 
 
 def logistic(log_odds: Floats) -> Floats:
@@ -39,19 +46,25 @@ def learn_scale(scores: Floats, shard: Shard, examples: Examples, share: float |
 
     A ranker that knows what `share` of the words to expect gives log odds but for a constant.
     """
+    unknown = unknown_sentences(shard, examples)
+    is_open = reduce_groups(np.logical_or, unknown, shard.document_bounds)
+    words = shard.words[unknown]
     if share is None:
-        slope, offset = _to_examples_length(scores, shard, examples)
-        return Scale(slope, offset, _best_cuts(logistic(slope * scores + offset), shard.words))
-    unknown = np.flatnonzero(unknown_sentences(shard, examples))
-    levels, words = _levels(scores[unknown], shard.words[unknown])
-    offset = _offset_for(_with_complete_documents(share, examples), levels, words)
-    return Scale(1.0, offset, _best_cuts(logistic(levels + offset), words))
+        slope, offset = _to_examples_length(scores[unknown], words, int(is_open.sum()), examples)
+    else:
+        share = _with_complete_documents(share, examples)
+        slope, offset = 1.0, _offset_for(share, *_levels(scores[unknown], words))
+    log_odds = slope * scores.astype(np.float64) + offset
+    levels, words_at = _levels(log_odds[unknown], words)
+    evidence = evidence_in(shard, logistic(log_odds) * unknown)
+    usual = float(evidence[is_open].mean())
+    return Scale(slope, offset, _best_cuts(logistic(levels), words_at), usual)
 
 
 def _levels(scores: Floats, words: Ints) -> tuple[Floats, Floats]:
     """The scores, rounded to hundredths, with the words at each."""
-    steps = np.rint(scores * 100).astype(np.int64)
-    counts = np.bincount(steps - steps.min(), words)
+    steps = np.rint(np.clip(scores, -100, 100) * 100).astype(np.int64)
+    counts = np.bincount(steps - steps.min(), words).astype(np.float64)
     return (np.flatnonzero(counts) + steps.min()) / 100, counts[counts > 0]
 
 
@@ -77,25 +90,31 @@ def _offset_for(share: float, scores: Floats, words: Floats) -> float:
     return float(low)
 
 
-def _to_examples_length(scores: Floats, shard: Shard, examples: Examples) -> tuple[float, float]:
+def _to_examples_length(
+    scores: Floats, words: Ints, n_documents: int, examples: Examples
+) -> tuple[float, float]:
     """Even odds fall where each document gets, on average, as much as the examples' documents."""
     liked = examples.liked
     length = examples.shard.words[liked].sum() / len(np.unique(examples.shard.document[liked]))
     order = np.argsort(-scores, kind="stable")
-    wanted = min(length * np.count_nonzero(shard.document_words), shard.words.sum() / 2)
-    taken = int(np.searchsorted(np.cumsum(shard.words[order]), wanted))
+    wanted = min(length * n_documents, words.sum() / 2)
+    taken = int(np.searchsorted(np.cumsum(words[order]), wanted))
     threshold = float(scores[order[taken]])
     spread = float(scores[order[: taken + 1]].mean()) - threshold or float(np.std(scores)) or 1.0
     return 2 / spread, -2 * threshold / spread
 
 
-def _best_cuts(probability: Floats, words: Floats | Ints) -> list[float]:
+def _best_cuts(probability: Floats, words: Floats) -> list[float]:
     """The cuts with the best expected F-measure, by words, for each weight on recall."""
     order = np.argsort(-probability)
     ranked, words = probability[order], words[order]
     right, returned = np.cumsum(ranked * words), np.cumsum(words)
     # At the best cut, a sentence adds as much as it costs: its probability is (1 - weight) * F.
     return [
-        float((1 - weight) * np.max(right / (weight * right[-1] + (1 - weight) * returned)))
+        float(
+            _LENIENCE
+            * (1 - weight)
+            * np.max(right / (weight * right[-1] + (1 - weight) * returned))
+        )
         for weight in np.linspace(0.05, 0.95, 19)
     ]

@@ -12,10 +12,15 @@ from likethis.core.errors import UsageError
 from likethis.core.findings import STATUSES, Finding
 from likethis.index.shard import Shard
 from likethis.selection.decisions import Decided
-from likethis.selection.scale import BALANCED, Scale, logistic
+from likethis.selection.scale import BALANCED, Scale, evidence_in, logistic
 from likethis.text.arrays import Bools, Floats, Ints, bounds_of, reduce_groups
 
-_SURE = 0.35  # A document whose best sentence is less likely than this is `unsure`.
+# A document has the aspect if its best sentence is clear, or if its evidence is such a part of the
+# usual. It is `found`, not `unsure`, if either is higher still.
+_CLEAR, _PRESENT = 0.45, 0.4
+_SURE_SCORE, _SURE = 0.55, 0.75
+_LAST_RESORT = 1000  # Log odds. A heading or a row of marks says nothing on its own.
+_FAINTEST = 0.5  # Of the cut. Many faint sentences in a long document do not add up to a find.
 Range = tuple[int, int, float, bool]  # Start, end, score, and whether the user highlighted it.
 
 
@@ -55,21 +60,35 @@ def choose(
 ) -> Choice:
     decided = _in_shard(decisions, shard)
     is_open = _undecided(shard, decided)
-    probability = logistic(log_odds)
-    merit = np.where(is_open, log_odds, -np.inf)
+    probability = logistic(log_odds) * shard.has_letters
+    merit = np.where(
+        is_open, log_odds - _LAST_RESORT * (shard.heading | ~shard.has_letters), -np.inf
+    )
     best = _best_of_each_document(shard, merit)
     score = np.r_[probability, 0][best]
+    is_highlighted = np.zeros(len(shard.documents), bool)
+    is_highlighted[[number for number, own in decided.items() if own.liked]] = True
+    strength = evidence_in(shard, probability * is_open) / (scale.usual_evidence + 1e-12)
+    is_clear = score >= max(_CLEAR, scale.cut(amount.recall))
     if amount.words is None:
+        # A document that has the aspect gives its best sentence, even one below the cut.
+        present = is_clear | (strength >= _PRESENT * 2 * (1 - amount.recall))
+        present &= score >= _FAINTEST * scale.cut(amount.recall)
         chosen = is_open & (probability >= scale.cut(amount.recall))
+        chosen[best[present & ~is_highlighted & (best >= 0)]] = True
+        chosen &= (present | is_highlighted)[shard.document]
+        chosen &= (
+            ~shard.heading | np.roll(chosen, -1) | (np.arange(len(chosen)) == best[shard.document])
+        )
     else:
         chosen = is_open & _within_budget(shard, merit, decided, amount.words)
     chosen = _with_lead_ins(shard, chosen) & is_open
 
-    returned = reduce_groups(np.logical_or, chosen, shard.document_bounds)
-    highlighted = [number for number, own in decided.items() if own.liked]
-    returned[highlighted], score[highlighted] = True, 1
+    returned = reduce_groups(np.logical_or, chosen, shard.document_bounds) | is_highlighted
+    score[is_highlighted] = 1
+    is_sure = (score >= _SURE_SCORE) | ((strength >= _SURE) & (score >= scale.cut(BALANCED)))
     lost = shard.derived("lost", lambda: np.array([bool(d.lost) for d in shard.documents], bool))
-    status = np.select([returned & (score >= _SURE), returned, ~lost], [0, 1, 2], 3)
+    status = np.select([returned & is_sure, returned, ~lost], [0, 1, 2], 3)
     return Choice(decided, probability, is_open, chosen, best, score, status)
 
 

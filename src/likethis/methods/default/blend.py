@@ -12,7 +12,9 @@ import numpy as np
 
 from likethis.text.arrays import Floats
 
-FARTHEST_TRAIT = 3.0  # Deviations. Beyond what it was fitted on, the blend does not extrapolate.
+_FARTHEST = 3.0  # Deviations. Beyond what it was fitted on, the blend does not extrapolate.
+_RANK_WEIGHT = 0.6
+_OVERSHOOT = 0.85  # Wrong sentences outrank an example too.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +27,37 @@ class Blend:
     log_share: Floats  # (1 + n_traits,)
 
     def terms(self, traits: dict[str, float]) -> Floats:
+        """1, then each trait in deviations from the usual. Few examples move a trait less."""
         standard = ([traits[name] for name in self.traits] - self.trait_mean) / self.trait_deviation
-        return np.asarray(np.r_[1, np.clip(standard, -FARTHEST_TRAIT, FARTHEST_TRAIT)])
+        trust = [_trust(traits) if name.startswith("own ") else 1 for name in self.traits]
+        return np.asarray(np.r_[1, np.nan_to_num(standard).clip(-_FARTHEST, _FARTHEST) * trust])
 
     def weigh(self, traits: dict[str, float]) -> dict[str, float]:
         return dict(zip(self.signals, (self.terms(traits) @ self.weights).tolist(), strict=True))
 
     def share(self, traits: dict[str, float]) -> float:
-        """The share of the collection's words that the aspect is expected to cover."""
-        return float(np.clip(np.exp(self.terms(traits) @ self.log_share), 1e-4, 0.4))
+        """The share of the collection's words that the aspect is expected to cover.
+
+        It lies between what such traits meant for other aspects and the share that outranks a
+        held-out example, which needs no other aspect and gains weight with the examples' number.
+        """
+        log_share = self.terms(traits) @ self.log_share
+        if not traits["one example"]:
+            by_rank = (traits["own median rank"] + traits["own mean rank"]) / 2 - _OVERSHOOT
+            log_share += _RANK_WEIGHT * _trust(traits) * (by_rank - log_share)
+        return float(np.clip(np.exp(log_share), 1e-4, 0.4))
+
+
+def _trust(traits: dict[str, float]) -> float:
+    return 1 / (1 + 2 * traits["few examples"])
 
 
 @cache
 def shipped_blend() -> Blend:
-    stored = json.loads(files(__package__).joinpath("blend.json").read_text("utf-8"))
-    names = stored.pop("signals"), stored.pop("traits")
-    return Blend(*names, **{key: np.array(value) for key, value in stored.items()})
+    return read_blend(files(__package__).joinpath("blend.json").read_text("utf-8"))
+
+
+def read_blend(text: str) -> Blend:
+    stored = json.loads(text)
+    signals, traits = stored.pop("signals"), stored.pop("traits")
+    return Blend(signals, traits, **{key: np.array(value) for key, value in stored.items()})

@@ -15,8 +15,8 @@ class Fading:
     """Means of the sentences before and after, fading by `link[i]` from sentence i - 1 to i."""
 
     def __init__(self, link: Floats, strongest: float, weight: Floats) -> None:
-        self._link, self._weight = link.astype(np.float32), weight
-        self._links = [self._link]  # Over 1, 2, 4, ... sentences.
+        self._weight = weight
+        self._links: list[Floats] = [link.astype(np.float32)]  # Over 1, 2, 4, ... sentences.
         while strongest ** (2 ** len(self._links)) > _NEGLIGIBLE:
             last = self._links[-1]
             self._links.append(last * _shifted(last, 2 ** (len(self._links) - 1)))
@@ -78,8 +78,8 @@ def context_of(shard: Shard) -> Context:
         weight = np.sqrt(words)
         follows = shard.words_before > 0
         return Context(
-            Fading(follows * np.where(shard.opens_paragraph, 0.4, 0.7), 0.7, weight),
-            Fading(follows * 0.87, 0.87, weight),
+            Fading(np.where(follows, np.where(shard.opens_paragraph, 0.4, 0.7), 0.0), 0.7, weight),
+            Fading(np.where(follows, 0.87, 0.0), 0.87, weight),
             Groups(shard.paragraph_bounds, weight),
             Groups(np.flatnonzero(np.r_[shard.heading | ~follows, True]), weight),
             Groups(shard.document_bounds, weight),

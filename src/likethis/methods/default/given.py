@@ -7,12 +7,11 @@ import numpy as np
 from likethis.index.examples import Examples
 from likethis.index.shard import Shard
 from likethis.methods.default.place import MEASURES, place_profile, place_scores
-from likethis.methods.default.queries import Background, Centre, Query
+from likethis.methods.default.queries import Background, Query
 from likethis.text.arrays import Floats, Ints
 
 _MOST_FOLDS = 7
-_OWN_SUBJECT = 0.5  # How much of the examples' documents is taken from them, to leave their role.
-_MOST_UNLIKE = 0.5
+_OWN_SUBJECT = 0.8  # How much of the examples' documents is taken from them, to leave their role.
 _REACH = 4  # Sentences on either side of an example that are its surroundings.
 _DENIED_A_DOCUMENT = 3
 
@@ -42,20 +41,13 @@ class Given:
         subject = others / np.diff(shard.document_bounds)[shard.document]
         own_subject = background.centre(self.sentences, subject)
         # In a short document the rest is too little to tell the subject.
-        self._against = Centre(0 * own_subject.terms, 0 * own_subject.vector).less(
-            own_subject,
-            -_OWN_SUBJECT * float(others.sum() / (others.sum() + 30 * len(examples.like))),
-        )
-
-        centre = background.centre(self.sentences, self.liked).less(self._against, 1)
-        unlike = examples.unlike + self._denied(centre)
-        self.n_unlike = len(unlike)
-        counter = background.centre(self.sentences, _weights(shard, unlike))
-        self.unlike = background.by_both(counter)
-        share = _MOST_UNLIKE * self.n_unlike / (self.n_unlike + 5)
-        self._against = self._against.less(counter, -share)
+        trust = float(others.sum() / (others.sum() + 30 * len(examples.like)))
+        self._subject, self._subject_share = own_subject, _OWN_SUBJECT * trust
         self.wording, self.meaning, self.content = self._queries(self.liked)
         self.place = self._place(self.liked)
+        unlike = examples.unlike + self._denied()
+        self.n_unlike = len(unlike)
+        self.unlike = background.by_both(background.centre(self.sentences, _weights(shard, unlike)))
 
         # Examples are held out by document or, if all are in one, one by one.
         first = np.array([example[0] for example in examples.like])
@@ -103,20 +95,19 @@ class Given:
         return np.array([np.average(values[own], weights=words[own]) for own in self.examples.like])
 
     def _queries(self, weights: Floats) -> tuple[Query, Query, Query]:
-        centre = self._background.centre(self.sentences, weights).less(self._against, 1)
+        centre = self._background.centre(self.sentences, weights)
+        centre = centre.less(self._subject, self._subject_share)
         wording, meaning = self._background.by_wording(centre), self._background.by_meaning(centre)
         return wording, meaning, self._background.joined(wording, meaning)
 
     def _place(self, weights: Floats) -> Floats:
-        count = sum(self.located[example[0]] for example in self.examples.like)
-        doubt = 1.5 / (count + 1.5)
-        return place_profile(self.examples.shard, weights * self.located, self._collection, doubt)
+        return place_profile(self.examples.shard, weights * self.located, self._collection, 0)
 
-    def _denied(self, centre: Centre) -> list[Ints]:
+    def _denied(self) -> list[Ints]:
         """In complete documents, the unhighlighted sentences that look most like the examples."""
         examples, denied = self.examples, []
         if examples.complete.any():
-            scores = self.sentences.score(self._background.by_both(centre))
+            scores = self.sentences.score(self.content)
             bounds, liked = examples.shard.document_bounds, examples.liked
             for document in np.flatnonzero(examples.complete):
                 rest = bounds[document] + np.flatnonzero(

@@ -18,7 +18,7 @@ from likethis.methods.default.terms import Terms, word_counts
 from likethis.text.arrays import Floats, bounds_of
 
 _COMMON_SHARE = 1e-3  # A piece this frequent counts half (Arora, Liang and Ma, 2017).
-_SHRINKAGE = 2.0
+_SHRINKAGE = 0.7
 
 
 @dataclass(frozen=True, eq=False)

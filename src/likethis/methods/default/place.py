@@ -15,14 +15,16 @@ _KERNELS = [
 _KERNELS = [kernel / kernel.sum(axis=0) for kernel in _KERNELS]
 
 
-def place_profile(shard: Shard, weights: Floats, collection: Shard, doubt: float) -> Floats:
+def place_profile(shard: Shard, weights: Floats, collection: Shard, least_doubt: float) -> Floats:
     """(n_measures, n_bins): log of how much likelier the weighted sentences are in each bin.
 
-    `doubt` is the chance that a sentence of the aspect stands just anywhere.
+    Doubt is the chance that a sentence of the aspect stands just anywhere. It falls with the
+    number of documents that the sentences come from. Within one document, place says nothing.
     """
     chosen = np.flatnonzero(weights)
-    if not len(chosen):
+    if not len(chosen) or np.count_nonzero(collection.document_words) < 2:
         return np.zeros((len(MEASURES), _BINS), np.float32)
+    doubt = least_doubt + (1 - least_doubt) * 1.5 / (len(np.unique(shard.document[chosen])) + 1.5)
     anywhere = collection.derived("places", lambda: _density(_bins(collection), collection.words))
     there = _density(_bins(shard)[:, chosen], weights[chosen])
     return np.log((1 - doubt) * there / (anywhere + 1e-4) + doubt).astype(np.float32)
@@ -42,8 +44,7 @@ def _bins(shard: Shard) -> Ints:
     def build() -> Ints:
         size = shard.document_words[shard.document]
         distances = np.log1p(np.stack([shard.position, 1 - shard.position]) * size / 50) / 7
-        return np.minimum(np.vstack([shard.position, distances]) * _BINS, _BINS - 1).astype(
-            np.uint8
-        )
+        bins = np.minimum(np.vstack([shard.position, distances]) * _BINS, _BINS - 1)
+        return np.asarray(bins, np.uint8)
 
     return shard.derived("place bins", build)

@@ -1,10 +1,13 @@
 """A query says how much a sentence is like some chosen sentences, in wording and in meaning."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import call
 from typing import Any, Self
 
 import numpy as np
 
+from likethis.core.threads import in_order
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.methods.default.meaning import meaning_of, pieces_of
@@ -72,14 +75,18 @@ class Background:
 
     def __init__(self, index: Index) -> None:
         shard, self._encoder = index.shard, index.encoder
-        self.lexicon = lexicon_of(shard)
         self.tokenizer = self._encoder.tokenizer_json if self._encoder else ""
+        steps: list[Callable[[], object]] = [lambda: terms_of(shard, lexicon_of(shard))]
+        if self.tokenizer:
+            steps.append(lambda: pieces_of(shard, self.tokenizer))
+        list(in_order(call, steps))  # The shard keeps both, and neither needs the other.
+        self.lexicon = lexicon_of(shard)
         self.all = self.sentences(shard)
         step = -(-shard.n_sentences // _SAMPLE_SENTENCES)
         self._sampled = np.arange(0, shard.n_sentences, step)
         self._sample = self.all.rows(self._sampled)
-        self._meaning = self._encoder and meaning_of(shard, self._sample.terms, self._encoder)
-        self._no_pieces = np.zeros(len(self._meaning.emphasis) if self._meaning else 0, np.float32)
+        self.meaning = self._encoder and meaning_of(shard, self._sample.terms, self._encoder)
+        self._no_pieces = np.zeros(len(self.meaning.emphasis) if self.meaning else 0, np.float32)
         whole = self.all.terms
         self._mean_terms = shard.derived(
             "mean terms", lambda: self._by_term(whole, whole.scale @ whole.has / shard.n_sentences)
@@ -98,16 +105,16 @@ class Background:
         chosen = np.flatnonzero(weights)
         if not len(chosen):
             return Centre(
-                0 * self._mean_terms, 0 * self._meaning.mean if self._meaning else self._no_pieces
+                0 * self._mean_terms, 0 * self.meaning.mean if self.meaning else self._no_pieces
             )
         own = sentences.terms.rows(chosen)
         shares = (own.scale * weights[chosen] / weights.sum()).astype(np.float32)
         columns = shares @ own.has
         vector = self._no_pieces
-        if self._meaning and self._encoder and sentences.pieces is not None:
-            by_piece = columns[: len(own.stem)] @ sentences.pieces * self._meaning.emphasis
+        if self.meaning and self._encoder and sentences.pieces is not None:
+            by_piece = columns[: len(own.stem)] @ sentences.pieces * self.meaning.emphasis
             used = np.flatnonzero(by_piece)
-            vector = by_piece[used] @ self._encoder.piece_vectors[used] - self._meaning.mean
+            vector = by_piece[used] @ self._encoder.piece_vectors[used] - self.meaning.mean
         if shared_only:
             largest = np.zeros_like(columns)
             np.maximum.at(largest, own.has.indices, np.repeat(shares, np.diff(own.has.indptr)))
@@ -120,10 +127,10 @@ class Background:
 
     def by_meaning(self, centre: Centre) -> Query:
         """Without an encoder, wording stands in."""
-        if not (self._meaning and self._encoder):
+        if not (self.meaning and self._encoder and centre.vector.any()):
             return self.by_wording(centre)
-        direction = self._meaning.metric @ centre.vector
-        pieces = self._encoder.piece_vectors @ direction * self._meaning.emphasis
+        direction = self.meaning.metric @ centre.vector
+        pieces = self._encoder.piece_vectors @ direction * self.meaning.emphasis
         return self.standard(Query(np.zeros_like(centre.terms), pieces, np.zeros((), np.float32)))
 
     def by_both(self, centre: Centre) -> Query:

@@ -12,8 +12,11 @@ from likethis.methods.default.queries import Query, sentences_of
 from likethis.methods.default.signals import CHANNELS
 from likethis.methods.default.study import ROUNDS, Evidence, study
 from likethis.methods.default.terms import pair_of_each_token
+from likethis.methods.default.tone import Tone, tone_of
 from likethis.methods.settings import setting
 from likethis.text.arrays import Floats, owners
+
+_UNLIKE_WEIGHT = -0.3
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Ranker:
 
     evidence: Evidence
     weights: dict[str, float]
+    tone: Tone
     share: float  # Of the collection's words, how many the aspect is expected to cover.
 
     def score(self, shard: Shard) -> Floats:
@@ -34,7 +38,7 @@ class Ranker:
         scores = np.zeros(shard.n_sentences, np.float32)
         for name, weight in self.weights.items():
             scores += weight * signals[name]
-        return scores
+        return scores + self.tone.score(shard)
 
     def token_weights(self, shard: Shard) -> Floats:
         """What each token adds to its sentence's likeness. A pair's weight is split evenly."""
@@ -53,4 +57,6 @@ class Ranker:
 def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:
     evidence, traits = study(index, examples, settings.rounds)
     blend = shipped_blend()
-    return Ranker(evidence, blend.weigh(traits), blend.share(traits))
+    # A user's "not this" always counts against, so its weight is not left to the blend.
+    weights = blend.weigh(traits) | {"unlike": _UNLIKE_WEIGHT}
+    return Ranker(evidence, weights, tone_of(examples), blend.share(traits))

@@ -12,7 +12,7 @@ from likethis.text.arrays import Floats
 # A sentence's likeness to: the examples, in two ways; the surest finds; a wider circle of finds;
 # what stands around the examples; the counter-examples. "content" joins examples and finds.
 CHANNELS = ("wording", "meaning", "content", "wider", "surroundings", "unlike")
-_HIGHEST = 12.0  # Deviations. A copy of an example would otherwise outvote its whole document.
+HIGHEST = 12.0  # Deviations.
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class RoughScale:
     """How to take a first look at the scores, and what is usual for that look."""
 
     place_weight: float
+    ceiling: float  # An example is very like itself, but lifts its neighbours only as a find does.
     mean: float = 0.0
     deviation: float = 1.0
     usual_best: float = 0.0  # The median of the documents' best.
@@ -27,7 +28,7 @@ class RoughScale:
 
 def rough_scores(shard: Shard, content: Floats, place: Floats, scale: RoughScale) -> Floats:
     """Content, neighbours and place under fixed weights: enough to pick finds to learn from."""
-    context, content = context_of(shard), np.minimum(content, _HIGHEST)
+    context, content = context_of(shard), np.minimum(content, scale.ceiling)
     rough = content + context.near.around(content) + 0.3 * context.shortness
     rough += scale.place_weight * place.mean(axis=0)
     return (rough - scale.mean) / scale.deviation
@@ -38,15 +39,18 @@ def signals_of(
 ) -> dict[str, Floats]:
     """`channels` is (n_channels, n_sentences); the two places are (n_measures, n_sentences)."""
     context = context_of(shard)
-    signals = dict(zip(CHANNELS, np.clip(channels, -_HIGHEST, _HIGHEST), strict=True))
-    content = signals["content"]
-    topic = (content + signals["wider"]) / 2
+    signals = dict(zip(CHANNELS, np.clip(channels, -HIGHEST, HIGHEST), strict=True))
+    content, wider, surroundings = (
+        np.minimum(signals[name], scale.ceiling) for name in ("content", "wider", "surroundings")
+    )
+    topic = (content + wider) / 2
     rough = rough_scores(shard, content, place, scale)
     best = context.documents.max(rough)
     keenness = 1.5 * (rough - best)
 
-    signals["content above 3"] = np.maximum(content - 3, 0)
-    signals["surroundings"] = context.near.around(signals["surroundings"])
+    signals["content above 3"] = np.maximum(signals["content"] - 3, 0)
+    signals["unlike"] = np.maximum(signals["unlike"] - np.maximum(signals["content"], 0) / 2 - 1, 0)
+    signals["surroundings"] = context.near.around(surroundings)
     signals["just before"], signals["just after"] = context.near.sides(content)
     signals["before"], signals["after"] = context.far.sides(topic)
     signals["paragraph"] = context.paragraphs.mean(content)
@@ -61,7 +65,6 @@ def signals_of(
         np.maximum(keenness - np.log(context.documents.sum(np.exp(keenness))), -9) / 2
     )
     signals["shortness"] = context.shortness
-    signals["is heading"] = shard.heading.astype(np.float32)
     for measure, of_examples, of_finds in zip(MEASURES, place, found_place, strict=True):
         signals[f"place {measure}"], signals[f"found place {measure}"] = of_examples, of_finds
     return signals

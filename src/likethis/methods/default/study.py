@@ -11,13 +11,14 @@ from likethis.methods.default.context import context_of
 from likethis.methods.default.given import Given
 from likethis.methods.default.place import place_profile, place_scores
 from likethis.methods.default.queries import Background, Query, sentences_of
-from likethis.methods.default.signals import CHANNELS, RoughScale, rough_scores, signals_of
+from likethis.methods.default.signals import CHANNELS, HIGHEST, RoughScale, rough_scores, signals_of
 from likethis.methods.default.terms import Lexicon
 from likethis.methods.default.traits import traits_of
 from likethis.text.arrays import Bools, Floats, Ints, reduce_groups
 
-ROUNDS = 2
+ROUNDS = 1
 _MOST_SURE_FINDS = 60
+_FEW_SENTENCES = 100
 _FINDS_SHARE = 0.8  # Beside the examples' 1.
 
 
@@ -48,30 +49,35 @@ def study(index: Index, examples: Examples, rounds: int) -> tuple[Evidence, dict
     given = Given(examples, background, shard)
     held_out = given.held_out()
 
-    # Place counts for more where the examples predict each other's.
-    scale = RoughScale(0.4 + float(np.clip(given.liked @ held_out.place.mean(axis=0), 0, 1.5)))
-    place = place_scores(shard, given.place)
     query = given.content
-    content = background.all.score(query)
+    content, place = background.all.score(query), place_scores(shard, given.place)
+    # Place counts for more where the examples predict each other's.
+    place_weight = 0.4 + float(np.clip(given.liked @ held_out.place.mean(axis=0), 0, 1.5))
+    scale = RoughScale(place_weight, float(np.clip(content[unknown].max(), 1.5, HIGHEST)))
+    # In a few sentences the best are the best of a poor lot, and teach little.
+    trust = float(unknown.sum() / (unknown.sum() + _FEW_SENTENCES))
     first_look = rough = rough_scores(shard, content, place, scale)
     for _ in range(rounds):
         finds = background.centre(background.all, _surest(shard, rough, unknown), shared_only=True)
-        query = background.joined(given.content, background.by_both(finds), _FINDS_SHARE)
+        query = background.joined(given.content, background.by_both(finds), _FINDS_SHARE * trust)
         content = background.all.score(query)
         rough = rough_scores(shard, content, place, scale)
 
     context = context_of(shard)
-    broad = _fading_top(rough + sum(context.far.sides(content)), unknown, 1 / 12, 3000)
-    wider = background.by_both(background.centre(background.all, broad, shared_only=True))
-    by_content = _fading_top(content + context.near.around(content), unknown, 1 / 30, 1000)
-    found_place = place_profile(
-        shard, by_content, shard, doubt=0.1 + 0.9 / (1 + by_content.sum() / 10)
+    broad = _fading_top(
+        rough + sum(context.far.sides(np.minimum(content, scale.ceiling))), unknown, 1 / 12, 3000
     )
+    wider = background.by_both(background.centre(background.all, broad, shared_only=True))
+    wider = background.standard(wider * trust + query * (1 - trust))
+    by_content = _fading_top(content + context.near.around(content), unknown, 1 / 30, 1000)
+    found_place = place_profile(shard, by_content, shard, 1 - 0.92 * trust)
 
     mean, deviation = float(rough[unknown].mean()), float(rough[unknown].std()) or 1.0
     best = (_best_of_documents(shard, rough, unknown) - mean) / deviation
     scale = replace(scale, mean=mean, deviation=deviation, usual_best=float(np.median(best)))
-    queries = [given.wording, given.meaning, query, wider, given.surroundings(), given.unlike]
+    # Within one document, what is like an example's surroundings is those surroundings.
+    surroundings = given.surroundings() * float(np.count_nonzero(shard.document_words) > 1)
+    queries = [given.wording, given.meaning, query, wider, surroundings, given.unlike]
     evidence = Evidence(
         background.lexicon, background.tokenizer, _stacked(queries), given.place, found_place, scale
     )
@@ -88,7 +94,7 @@ def study(index: Index, examples: Examples, rounds: int) -> tuple[Evidence, dict
         place_scores(examples.shard, found_place),
         scale,
     )
-    unscaled = RoughScale(scale.place_weight)
+    unscaled = RoughScale(place_weight, HIGHEST)
     own_look = rough_scores(examples.shard, held_out.content, held_out.place, unscaled)
     outranked = _share_above(first_look[unknown], shard.words[unknown], given.by_example(own_look))
     return evidence, traits_of(index, given, looks, outranked, content, best)
@@ -123,7 +129,7 @@ def _best_of_documents(shard: Shard, scores: Floats, unknown: Bools) -> Floats:
     best = reduce_groups(
         np.maximum, np.where(unknown, scores, -np.inf), shard.document_bounds, -np.inf
     )
-    return best[np.isfinite(best)]
+    return np.asarray(best[np.isfinite(best)])
 
 
 def _share_above(scores: Floats, words: Ints, levels: Floats) -> Floats:

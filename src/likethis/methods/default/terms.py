@@ -18,7 +18,7 @@ from likethis.text.arrays import Floats, Ints, bounds_of
 
 _STEM_LETTERS = 6
 _PAIR_BITS = 22
-_RARITY_POWER = 1.3
+_RARITY_POWER = 1.45
 _PAIR_WEIGHT = 0.8
 _LENGTH_POWER = 0.7  # Below 1, so that a long sentence is not diluted in full.
 _TOKENS_PER_PAIR_SEEN = 1_000_000  # A pair must be seen once more for each so many tokens.

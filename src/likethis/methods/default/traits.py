@@ -7,11 +7,9 @@ from likethis.methods.default.context import context_of
 from likethis.methods.default.given import Given
 from likethis.text.arrays import Floats
 
-_NOT_HELD_OUT = ("surroundings", "unlike", "shortness", "is heading")
+_NOT_HELD_OUT = ("surroundings", "unlike", "shortness")
 _NEED_NO_DOCUMENT = ("wording", "meaning", "content", "wider")
-_USUAL_OUTRANKED = (
-    -3.5
-)  # Its logarithm. With one example, which cannot be held out, this stands in.
+_RAREST = 0.04
 
 
 def traits_of(
@@ -22,13 +20,13 @@ def traits_of(
     content: Floats,
     best: Floats,
 ) -> dict[str, float]:
-    """
+    """A trait that cannot be told is NaN. Those named "own" come from held-out examples.
+
     looks: the signals of the examples' documents, with their examples held out.
     outranked: for each example, the share of the collection that outranks it when it is held out.
     content, best: scores of the index's sentences, and of its documents' best.
     """
     shard, own, like = index.shard, given.examples.shard, given.examples.like
-    trust = given.can_hold_out * len(like) / (len(like) + 2)
     located = given.liked * given.located
     traits = {
         "few examples": 1 / len(like),
@@ -38,25 +36,33 @@ def traits_of(
         "counter-examples": given.n_unlike / (given.n_unlike + 5),
         "few documents": len(best) ** -0.5,
     }
+
+    def held_out(values: Floats, weights: Floats) -> float:
+        known = given.can_hold_out and weights.any()
+        return float(weights @ values / weights.sum()) if known else np.nan
+
     for name, values in looks.items():
         if name not in _NOT_HELD_OUT:
             weights = given.liked if name in _NEED_NO_DOCUMENT else located
-            traits[f"own {name}"] = trust * (weights @ values)
-    for name, weights in ("next", given.near(1, 1)), ("near", given.near(2, 4)):
-        traits[f"{name} content"] = trust * (weights @ looks["content"]) / (weights.sum() + 1e-9)
+            traits[f"own {name}"] = held_out(values, weights)
+    traits["own next content"] = held_out(looks["content"], given.near(1, 1))
+    traits["own near content"] = held_out(looks["content"], given.near(2, 4))
 
-    rank = (np.log(outranked + 2e-4) - _USUAL_OUTRANKED) * given.can_hold_out
     length = np.mean([own.words[example].sum() for example in like])
     document_length = shard.words.sum() / np.count_nonzero(shard.document_words)
-    opens = np.r_[own.opens_paragraph, True]
-    ends = [given.located[e[0]] * (int(opens[e[0]]) + int(opens[e[-1] + 1])) / 2 for e in like]
+    # A rank is no finer than the aspect's standing in one document, or in a few of a hundred.
+    finest = (_RAREST + 2 / (len(best) + 1)) * min(length / document_length, 0.2)
+    rank = np.log(outranked + finest)
+    rank += 0 if given.can_hold_out else np.nan
+    opens = np.r_[own.opens_paragraph, True].astype(int)
+    ends = [(opens[e[0]] + opens[e[-1] + 1]) / 2 for e in like if given.located[e[0]]]
     traits |= {
-        "median rank": np.median(rank),
-        "mean rank": rank.mean(),
-        "rank spread": rank.std(),
+        "own median rank": np.median(rank),
+        "own mean rank": rank.mean(),
+        "own rank spread": rank.std(),
         "example words": np.log(length),
         "example sentences": np.log(np.mean([len(example) for example in like])),
-        "whole paragraphs": np.mean(ends),
+        "whole paragraphs": np.mean(ends) if ends else np.nan,
         "document words": np.log(document_length),
         "example share": np.log(length / document_length),
         "paragraph sentences": np.log(shard.n_sentences / shard.opens_paragraph.sum()),
