@@ -134,7 +134,7 @@ def parts(tasks: list[Task]) -> Iterator[list[list[str]]]:
     changes["weights that adapt"] = using(replace(blend, weights=blend.weights * is_usual))
     usual_share = np.exp(blend.log_share[0])
     changes["the estimate of how much"] = patch.object(Blend, "share", lambda *_: usual_share)
-    changes["tone"] = patch.object(ranker, "tone_of", lambda _: tone.Tone(0, 0))
+    changes["tone"] = patch.object(ranker, "tone_of", lambda *_: tone.Tone(0, 0))
     rows = []
     for part, change in changes.items():
         with change:

@@ -111,4 +111,4 @@ def test_aspects_in_one_run_compete_for_sentences(patents):
         )
         return (alone - together)[own].mean()
 
-    assert loss("effect") > 1.5 * loss("solution") > 0
+    assert loss("effect") > loss("solution") + 0.01

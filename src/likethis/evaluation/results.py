@@ -4,10 +4,11 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from likethis.core.errors import unknown_choice
+from likethis.core.errors import Error, unknown_choice
 from likethis.core.files import atomic_path, check_writable
 from likethis.evaluation.measures import MEASURES, Estimate
 
@@ -108,6 +109,10 @@ class Evaluation:
 def check_output(path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise unknown_choice("format of evaluation", path.suffix, _FORMATS)
+    if path.suffix.lower() in _PICTURES and not find_spec("matplotlib"):
+        raise Error(
+            "A plot needs matplotlib.", hint="Install the extra: pip install 'likethis[plots]'."
+        )
     check_writable(path)
 
 

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 
@@ -37,13 +36,14 @@ class Sample:
         self.ceiling = ceiling  # No document that ranks higher can be in the sample.
         self._kept: list[tuple[int, int, Document]] = []
         self._size = 0
-        self._places = count()
+        self._added = 0
 
     def add(self, document: Document) -> None:
         # The multiplication scatters the checksums of ids that count upwards.
         rank = zlib.crc32(document.id.encode("utf-8", "surrogatepass")) * 0x9E3779B1 % (1 << 32)
         if rank <= self.ceiling:
-            self._kept.append((rank, next(self._places), document))
+            self._kept.append((rank, self._added, document))
+            self._added += 1
             self._size += len(document.text)
             if self._size > 2 * SAMPLE_CHARACTERS or len(self._kept) > 2 * SAMPLE_DOCUMENTS:
                 self._keep_lowest()

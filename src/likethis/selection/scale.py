@@ -17,7 +17,7 @@ class Scale:
     """A sentence's probability is the logistic of `slope * score + offset`.
 
     `cuts` holds, for each favour for recall from 0 to 1 in equal steps, the lowest probability that
-    is worth returning. `usual_evidence` is the mean of `evidence_in` over the documents.
+    is worth returning. `usual_evidence` is a robust mean of `evidence_in` over the documents.
     """
 
     slope: float
@@ -57,7 +57,8 @@ def learn_scale(scores: Floats, shard: Shard, examples: Examples, share: float |
     log_odds = slope * scores.astype(np.float64) + offset
     levels, words_at = _levels(log_odds[unknown], words)
     evidence = evidence_in(shard, logistic(log_odds) * unknown)
-    usual = float(evidence[is_open].mean())
+    # One near copy of an example must not set the bar for all other documents.
+    usual = float(np.minimum(evidence[is_open], np.quantile(evidence[is_open], 0.95)).mean())
     return Scale(slope, offset, _best_cuts(logistic(levels), words_at), usual)
 
 

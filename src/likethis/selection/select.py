@@ -19,7 +19,7 @@ from likethis.text.arrays import Bools, Floats, Ints, bounds_of, reduce_groups
 # usual. It is `found`, not `unsure`, if either is higher still.
 _CLEAR, _PRESENT = 0.45, 0.4
 _SURE_SCORE, _SURE = 0.55, 0.75
-_LAST_RESORT = 1000  # Log odds. A heading or a row of marks says nothing on its own.
+_LAST_RESORT = 1000  # Log odds.
 _FAINTEST = 0.5  # Of the cut. Many faint sentences in a long document do not add up to a find.
 Range = tuple[int, int, float, bool]  # Start, end, score, and whether the user highlighted it.
 
@@ -61,9 +61,7 @@ def choose(
     decided = _in_shard(decisions, shard)
     is_open = _undecided(shard, decided)
     probability = logistic(log_odds) * shard.has_letters
-    merit = np.where(
-        is_open, log_odds - _LAST_RESORT * (shard.heading | ~shard.has_letters), -np.inf
-    )
+    merit = np.where(is_open, _merit(shard, log_odds), -np.inf)
     best = _best_of_each_document(shard, merit)
     score = np.r_[probability, 0][best]
     is_highlighted = np.zeros(len(shard.documents), bool)
@@ -74,12 +72,9 @@ def choose(
         # A document that has the aspect gives its best sentence, even one below the cut.
         present = is_clear | (strength >= _PRESENT * 2 * (1 - amount.recall))
         present &= score >= _FAINTEST * scale.cut(amount.recall)
-        chosen = is_open & (probability >= scale.cut(amount.recall))
+        chosen = logistic(merit) >= max(scale.cut(amount.recall), 1e-12)
         chosen[best[present & ~is_highlighted & (best >= 0)]] = True
         chosen &= (present | is_highlighted)[shard.document]
-        chosen &= (
-            ~shard.heading | np.roll(chosen, -1) | (np.arange(len(chosen)) == best[shard.document])
-        )
     else:
         chosen = is_open & _within_budget(shard, merit, decided, amount.words)
     chosen = _with_lead_ins(shard, chosen) & is_open
@@ -120,6 +115,14 @@ def select(
             Finding(document.id, document.title, aspect, status, passages, nearest, reason)
         )
     return findings
+
+
+def _merit(shard: Shard, log_odds: Floats) -> Floats:
+    """A heading says nothing without the sentence below it, and a row of marks nothing at all."""
+    merit = log_odds - _LAST_RESORT * ~shard.has_letters
+    below = np.r_[merit, 0][1:]
+    below[np.r_[shard.words_before, 0][1:] == 0] = -_LAST_RESORT
+    return np.where(shard.heading, np.minimum(merit, below) - 1e-6, merit)
 
 
 def _in_shard(decisions: Sequence[Decided], shard: Shard) -> dict[int, Decided]:

@@ -136,7 +136,7 @@ class Background:
     def by_both(self, centre: Centre) -> Query:
         return self.joined(self.by_wording(centre), self.by_meaning(centre))
 
-    def joined(self, first: Query, second: Query, share: float = 0.7) -> Query:
+    def joined(self, first: Query, second: Query, share: float = 0.85) -> Query:
         return self.standard(first + second * share)
 
     def standard(self, query: Query) -> Query:

@@ -59,4 +59,4 @@ def fit(index: Index, examples: Examples, settings: Settings) -> Ranker:
     blend = shipped_blend()
     # A user's "not this" always counts against, so its weight is not left to the blend.
     weights = blend.weigh(traits) | {"unlike": _UNLIKE_WEIGHT}
-    return Ranker(evidence, weights, tone_of(examples), blend.share(traits))
+    return Ranker(evidence, weights, tone_of(examples, index.shard), blend.share(traits))

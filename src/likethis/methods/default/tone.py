@@ -58,14 +58,18 @@ class Tone:
         return np.array([self.complaint, 0, self.praise], np.float32)[_tones(shard) + 1]
 
 
-def tone_of(examples: Examples) -> Tone:
+def tone_of(examples: Examples, collection: Shard) -> Tone:
     """The examples' lean is how far they stand out in one tone; the other tone is then against."""
     tones = _tones(examples.shard)
     own = np.sign([tones[example].sum() for example in examples.like])
     praise, complaint = int(np.sum(own > 0)), int(np.sum(own < 0))
-    lean = np.log((praise + 0.5) / (complaint + 0.5)) * (abs(praise - complaint) / len(own)) ** 2
-    if abs(lean) < 0.3:
+    agreement = (praise - complaint) / len(own)
+    if abs(agreement) < 0.4:
         return Tone(0.0, 0.0)
+    # Where most sentences praise, examples that do may do so by chance.
+    side, everywhere = np.sign(agreement), np.bincount(_tones(collection) + 1, minlength=3) + 5
+    usual = max(side * np.log(everywhere[2] / everywhere[0]), 0)
+    lean = side * max(abs(np.log((praise + 0.5) / (complaint + 0.5))) - usual, 0) * agreement**2
     # The same tone says little: wording has counted it, and any subject can be complained of.
     same, against = 0.4 * _WORTH * float(abs(lean)), -_WORTH * float(abs(lean))
     return Tone(same, against) if lean > 0 else Tone(against, same)
