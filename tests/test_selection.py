@@ -112,3 +112,10 @@ def test_aspects_in_one_run_compete_for_sentences(patents):
         return (alone - together)[own].mean()
 
     assert loss("effect") > loss("solution") + 0.01
+
+
+def test_a_highlight_does_not_draw_in_its_neighbours(patents):
+    spans = spans_of(patents, "problem", 3)
+
+    for span, finding in zip(spans, patents.extract(spans), strict=False):
+        assert (span.start, span.end) in [(p.start, p.end) for p in finding.passages]

@@ -78,11 +78,15 @@ class Shard:
         """Where the middle of each sentence lies in its document, between 0 and 1."""
         return (self.words_before + self.words / 2) / self.document_words[self.document]
 
-    @cached_property
+    @property
     def has_letters(self) -> Bools:
         """The sentence is more than punctuation."""
-        is_word = np.array([word[:1].isalnum() for word in self.vocabulary], bool)
-        return reduce_groups(np.logical_or, is_word.take(self.tokens), self.sentence_bounds)
+
+        def find() -> Bools:
+            is_word = np.array([word[:1].isalnum() for word in self.vocabulary], bool)
+            return reduce_groups(np.logical_or, is_word.take(self.tokens), self.sentence_bounds)
+
+        return self.derived("has letters", find)
 
     def text(self, sentence: int) -> str:
         document: Document = self.documents[self.document[sentence]]

@@ -19,6 +19,7 @@ from likethis.text.arrays import Bools, Floats, Ints, bounds_of, reduce_groups
 # usual. It is `found`, not `unsure`, if either is higher still.
 _CLEAR, _PRESENT = 0.45, 0.4
 _SURE_SCORE, _SURE = 0.55, 0.75
+_OVERRULING = 0.8  # Beside a highlight: the user saw these sentences, and left them out.
 _LAST_RESORT = 1000  # Log odds.
 _FAINTEST = 0.5  # Of the cut. Many faint sentences in a long document do not add up to a find.
 Range = tuple[int, int, float, bool]  # Start, end, score, and whether the user highlighted it.
@@ -75,6 +76,7 @@ def choose(
         chosen = logistic(merit) >= max(scale.cut(amount.recall), 1e-12)
         chosen[best[present & ~is_highlighted & (best >= 0)]] = True
         chosen &= (present | is_highlighted)[shard.document]
+        chosen &= ~_beside_highlights(shard, decided) | (probability >= _OVERRULING)
     else:
         chosen = is_open & _within_budget(shard, merit, decided, amount.words)
     chosen = _with_lead_ins(shard, chosen) & is_open
@@ -142,6 +144,17 @@ def _undecided(shard: Shard, decided: dict[int, Decided]) -> Bools:
         for start, end in (*own.liked, *own.unliked, *whole):
             is_open[shard.sentences_in(number, start, end)] = False
     return is_open
+
+
+def _beside_highlights(shard: Shard, decided: dict[int, Decided]) -> Bools:
+    """The two sentences on either side of each highlight, within its document."""
+    beside = np.zeros(shard.n_sentences, bool)
+    for number, own in decided.items():
+        first, after = shard.document_bounds[number : number + 2]
+        for start, end in own.liked:
+            if len(touched := shard.sentences_in(number, start, end)):
+                beside[max(touched[0] - 2, first) : min(touched[-1] + 3, after)] = True
+    return beside
 
 
 def _best_of_each_document(shard: Shard, merit: Floats) -> Ints:
