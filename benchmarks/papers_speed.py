@@ -23,7 +23,7 @@ from likethis.index.building import shard_of
 from likethis.methods.graph import hmm
 from likethis.methods.graph.semantic import FIRST_CHAIN
 from likethis.methods.topics import em
-from likethis.methods.topics.ranking import units_of
+from likethis.methods.topics.units import units_of
 
 METHODS = ("semantic-graph", "hybrid-topic")
 ROUNDS = 3

@@ -31,8 +31,8 @@ def methods(
         _show(f"{own}: ", METHODS[own].summary)
         for key, setting in settings.items():
             printed = "" if setting.printed is None else f"; printed: {setting.printed}"
-            default = str(setting.default).lower() if setting.kind is bool else setting.default
-            _show(f"  {f'{key}={default}':23} ", f"{setting.meaning} [{setting.values}{printed}]")
+            usual = f"{key}={setting.default}"
+            _show(f"  {usual:23} ", f"{setting.meaning} [{setting.values}{printed}]")
         print()
 
 
@@ -59,7 +59,8 @@ def topics(
         _show("", aspect)
         for topic in own:
             chosen = " (chosen)" if topic.chosen else ""
-            _show(f"  {f'{topic.model} {topic.number}{chosen}':20} ", ", ".join(topic.terms))
+            name = f"{topic.model} {topic.number}{chosen}"
+            _show(f"  {name:20} ", ", ".join(topic.terms))
         print()
 
 

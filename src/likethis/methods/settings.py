@@ -9,8 +9,6 @@ from likethis.core.errors import UsageError, unknown_choice
 
 T = TypeVar("T")
 Variant = Literal["working", "printed"]
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
-_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Setting:
     @property
     def choices(self) -> tuple[str, ...]:
         """Empty for a number."""
-        return ("true", "false") if self.kind is bool else get_args(self.kind)
+        return get_args(self.kind)
 
     @property
     def values(self) -> str:
@@ -42,7 +40,7 @@ def setting(
     high: float = math.inf,
     printed: T | None = None,
 ) -> T:
-    """A field of a Settings class: a bool, a Literal of strings, or a number from low to high."""
+    """A field of a Settings class: a Literal of strings, or a number from low to high."""
     about = {"meaning": meaning, "low": low, "high": high, "printed": printed}
     return field(default=default, metadata=about)
 
@@ -82,7 +80,7 @@ def parse_settings(method: str, settings_class: Any, given: Mapping[str, object]
 
 def _parse(name: str, text: str, wanted: Setting) -> object:
     if wanted.choices:
-        meant = _TRUTH if wanted.kind is bool else {own.lower(): own for own in wanted.choices}
+        meant = {own.lower(): own for own in wanted.choices}
         if text.lower() not in meant:
             raise unknown_choice(f"{name} value", text, wanted.choices)
         return meant[text.lower()]

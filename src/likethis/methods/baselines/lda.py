@@ -11,8 +11,8 @@ from likethis.index.examples import Examples
 from likethis.index.sample import Index
 from likethis.methods.settings import setting
 from likethis.methods.terms import distribution
+from likethis.methods.topics.evidence import TopicSettings, evidence_of
 from likethis.methods.topics.ranking import Ranker as Ranker
-from likethis.methods.topics.ranking import TopicSettings, evidence_of
 from likethis.text.arrays import Floats
 
 _TOLERANCE = 0.05  # In words a topic. The default of 0.001 spends most of the time on decimals.

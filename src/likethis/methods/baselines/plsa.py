@@ -6,8 +6,8 @@ from likethis.index.examples import Examples
 from likethis.index.sample import Index
 from likethis.methods.settings import setting
 from likethis.methods.topics import em
+from likethis.methods.topics.evidence import TopicSettings, evidence_of
 from likethis.methods.topics.ranking import Ranker as Ranker
-from likethis.methods.topics.ranking import TopicSettings, evidence_of
 from likethis.text.arrays import Floats
 
 

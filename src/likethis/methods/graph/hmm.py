@@ -10,8 +10,8 @@ The kernels hold vectors as tuples of four, which the compiler keeps in register
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from likethis.methods.kernels import kernel
 from likethis.text.arrays import Floats, Ints
 
 STATES = 4
@@ -68,57 +68,59 @@ def _normalised(counts: Floats, otherwise: Floats) -> Floats:
     return np.asarray(np.divide(counts, totals, out=otherwise.copy(), where=totals > 0))
 
 
-@njit(cache=True)
+@kernel()
 def _row(table: Floats, row: int) -> Four:
     at = np.uint64(row)  # A signed index would be checked for wrapping around.
     return table[at, 0], table[at, 1], table[at, 2], table[at, 3]
 
 
-@njit(cache=True)
+@kernel()
 def _rows(table: Floats) -> Square:
     return _row(table, 0), _row(table, 1), _row(table, 2), _row(table, 3)
 
 
-@njit(cache=True)
+@kernel()
 def _plus(a: Four, b: Four) -> Four:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]
 
 
-@njit(cache=True)
+@kernel()
 def _times(a: Four, b: Four) -> Four:
     return a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]
 
 
-@njit(cache=True)
+@kernel()
 def _scaled(a: Four, factor: float) -> Four:
     return _times(a, (factor, factor, factor, factor))
 
 
-@njit(cache=True)
+@kernel()
 def _sum(a: Four) -> float:
     return (a[0] + a[1]) + (a[2] + a[3])
 
 
-@njit(cache=True)
+@kernel()
 def _mixed(weights: Four, rows: Square) -> Four:
     """The vector times the matrix."""
     first = _plus(_scaled(rows[0], weights[0]), _scaled(rows[1], weights[1]))
     return _plus(first, _plus(_scaled(rows[2], weights[2]), _scaled(rows[3], weights[3])))
 
 
-@njit(cache=True)
+@kernel()
 def _top(a: Four) -> float:
-    low, high = a[1] if a[1] > a[0] else a[0], a[3] if a[3] > a[2] else a[2]
-    return high if high > low else low
+    """`max`, without its slow care for NaN."""
+    left = a[1] if a[1] > a[0] else a[0]
+    right = a[3] if a[3] > a[2] else a[2]
+    return right if right > left else left
 
 
-@njit(cache=True)
+@kernel()
 def _place_of_top(a: Four) -> int:
     top = _top(a)
     return 0 if a[0] == top else 1 if a[1] == top else 2 if a[2] == top else 3
 
 
-@njit(cache=True)
+@kernel()
 def _longest(bounds: Ints) -> int:
     longest = 0
     for sequence in range(len(bounds) - 1):
@@ -126,7 +128,7 @@ def _longest(bounds: Ints) -> int:
     return longest
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _viterbi(
     start: Floats, transition: Floats, emission: Floats, symbols: Ints, bounds: Ints, states: Ints
 ) -> None:
@@ -147,6 +149,7 @@ def _viterbi(
                 _top(_plus(best, into[3])),
             )
             reaches[t, 0], reaches[t, 1], reaches[t, 2], reaches[t, 3] = reach
+        # Walk back one run of a state at a time. `onward` holds the moves into the run after it.
         last, onward = len(own) - 1, (0.0, 0.0, 0.0, 0.0)
         while last >= 0:
             state = _place_of_top(_plus(_row(bests, last), onward))
@@ -157,7 +160,7 @@ def _viterbi(
             last = t
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel()
 def _forward_backward(
     start: Floats,
     transition: Floats,
@@ -183,6 +186,7 @@ def _forward_backward(
                 alpha = _scaled(alpha, 1 / _sum(alpha))
             alphas[t, 0], alphas[t, 1], alphas[t, 2], alphas[t, 3] = alpha
             reach = _mixed(alpha, out_of)
+        # `ahead` is the next word's beta times its emission; the last word has no next.
         beta, ahead = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.0)
         for t in range(size - 1, -1, -1):
             alpha = _row(alphas, t)

@@ -26,6 +26,7 @@ def rank_on_summed_links(strength: Floats, prior: Floats, bounds: Ints, eta: flo
     linked = degree > 0
     inverse = np.divide(1, degree + 2 * eta * strength, out=np.zeros(len(degree)), where=linked)
     root = np.sqrt(np.where(linked, degree, 0))
+    # g = own + pull (s Σg + Σsg). Its sum, and its sum weighted by s, are the two equations.
     own, pull = (1 - eta) * root * prior * inverse, eta * inverse
     diagonal, upper, lower = 1 - total(pull * strength), total(pull), total(pull * strength**2)
     plain, weighted = total(own), total(own * strength)

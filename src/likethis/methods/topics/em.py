@@ -9,9 +9,9 @@ P(z|d, w) is used as it is computed, and never stored.
 """
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
+from likethis.methods.kernels import kernel
 from likethis.methods.terms import distribution
 from likethis.text.arrays import Floats, Ints
 
@@ -52,7 +52,7 @@ def _even_shares(counts: csr_array, n_topics: int) -> Floats:
     return np.full((counts.shape[0], n_topics), 1 / n_topics)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True)
 def _update(
     counts: Floats,
     terms: Ints,
@@ -62,6 +62,7 @@ def _update(
     weights: Floats,
     steps: int,
 ) -> None:
+    """Update `shares` in place. Unless `weights` is empty, it gains Eq. 12's sums over P(w|z)."""
     n_topics = topics.shape[1]
     support = np.empty(n_topics)
     for document in range(len(bounds) - 1):
@@ -87,7 +88,7 @@ def _update(
                     share[k] = max(share[k] * support[k] / total, _FLOOR)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _chances(terms: Ints, bounds: Ints, topics: Floats, shares: Floats) -> Floats:
     chances = np.empty(len(terms))
     for document in range(len(bounds) - 1):

@@ -1,7 +1,7 @@
 """Rank sentences by a topic model and a context model, both biased to the examples.
 
 Follows Liang, Liu, Chen and Jiang (2018), Section 3, in its three stages: `gradients`, `network`
-and `ranking`. Each of those modules says where it departs from the paper.
+and `ranking`. Those modules and `units` say where they depart from the paper.
 """
 
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from likethis.index.examples import Examples
 from likethis.index.sample import Index
 from likethis.methods.settings import setting
 from likethis.methods.topics import em
+from likethis.methods.topics.evidence import Evidence, TopicSettings, evidence_of
 from likethis.methods.topics.gradients import Gradient
 from likethis.methods.topics.network import Network
-from likethis.methods.topics.ranking import Evidence, TopicSettings, evidence_of
 from likethis.methods.topics.ranking import Ranker as Ranker
 from likethis.text.arrays import Floats
 
