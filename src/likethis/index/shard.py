@@ -79,12 +79,23 @@ class Shard:
         return (self.words_before + self.words / 2) / self.document_words[self.document]
 
     @property
+    def is_word(self) -> Bools:
+        """(n_vocabulary,) It has a letter or a digit."""
+
+        def find() -> Bools:
+            return np.array(
+                [w.isalnum() or any(map(str.isalnum, w)) for w in self.vocabulary], bool
+            )
+
+        return self.derived("is word", find)
+
+    @property
     def has_letters(self) -> Bools:
         """The sentence is more than punctuation."""
 
         def find() -> Bools:
-            is_word = np.array([word[:1].isalnum() for word in self.vocabulary], bool)
-            return reduce_groups(np.logical_or, is_word.take(self.tokens), self.sentence_bounds)
+            words = self.is_word.take(self.tokens)
+            return reduce_groups(np.logical_or, words, self.sentence_bounds)
 
         return self.derived("has letters", find)
 
