@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -64,6 +65,7 @@ def main() -> None:
     # A run makes many objects and few cycles, and idle BLAS threads would spin on its cores.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up, as after Ctrl-C.
     chosen = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
         with reporting():

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from likethis.cli.terminal import printable
+from likethis.cli.terminal import show
 
 
 def cache(
@@ -20,7 +20,7 @@ def cache(
     held = f"{store.size() / 1e6:,.1f} MB"
     if clear:
         store.clear()
-        print(printable(f"Deleted {held} from {store.store_folder()}."))
+        show(f"Deleted {held} from {store.store_folder()}.")
     else:
         limit = f"{store.limit() / 1e6:,.0f} MB"
-        print(printable(f"{store.store_folder()} holds {held}, of at most {limit}."))
+        show(f"{store.store_folder()} holds {held}, of at most {limit}.")

@@ -27,6 +27,12 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
+def show(text: str) -> None:
+    """Print on standard output, whose encoding may lack some of the letters."""
+    encoding = sys.stdout.encoding
+    print(printable(text).encode(encoding, "replace").decode(encoding))
+
+
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 

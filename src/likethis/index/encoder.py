@@ -11,7 +11,7 @@ import numpy as np
 import xxhash
 
 from likethis.core.errors import Error
-from likethis.core.files import atomic_path, cache_folder
+from likethis.core.files import atomic_file, cache_folder
 from likethis.core.progress import track
 from likethis.text.arrays import Floats
 
@@ -57,8 +57,8 @@ class Encoder:
         vectors = self._distil()
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with atomic_path(folder / f"{name}-{_checksum(vectors)}.npy") as draft:
-                np.save(draft, vectors)
+            with atomic_file(folder / f"{name}-{_checksum(vectors)}.npy") as file:
+                np.save(file, vectors)
         except (OSError, Error) as error:
             log.warning("The word vectors could not be cached, so each run makes them: %s", error)
         return vectors

@@ -16,7 +16,7 @@ import numpy as np
 from xxhash import xxh3_128_hexdigest
 
 from likethis.core.errors import Error
-from likethis.core.files import atomic_path
+from likethis.core.files import atomic_file
 from likethis.methods import METHODS, Ranker, module_of
 from likethis.run.learning import Learned
 
@@ -40,8 +40,8 @@ _DAMAGE = (
 
 
 def save_learned(learned: Learned, path: Path) -> None:
-    with atomic_path(path.expanduser()) as draft:
-        draft.write_bytes(dump_learned(learned))
+    with atomic_file(path.expanduser()) as file:
+        file.write(dump_learned(learned))
 
 
 def dump_learned(learned: Learned) -> bytes:
