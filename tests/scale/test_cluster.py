@@ -2,9 +2,12 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,38 +25,44 @@ from likethis.run import plans
 pytestmark = pytest.mark.usefixtures("small_limits")
 
 
-@pytest.fixture(scope="module")
-def dask(tmp_path_factory, own_cache):
-    folder, processes = tmp_path_factory.mktemp("dask"), []
+@contextmanager
+def dask_in(folder, cache):
+    """A scheduler without workers. Every process is killed at the end."""
+    processes, address_file = [], folder / "at.json"
 
     def start(*arguments):
         quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         with (folder / f"{len(processes)}.log").open("w") as log:
             line = [sys.executable, "-m", "dask", *map(str, arguments), *quiet]
-            environment = os.environ | {"LIKETHIS_CACHE": str(own_cache)}
+            environment = os.environ | {"LIKETHIS_CACHE": str(cache)}
             processes.append(subprocess.Popen(line, cwd=folder, stderr=log, env=environment))
         return processes[-1]
 
     def start_worker():
         limits = Path(__file__).with_name("small_limits.py")
         options = ["--no-nanny", "--nthreads", 1, "--preload", limits, "--local-directory", folder]
-        return start("worker", "--scheduler-file", folder / "at.json", *options)
+        return start("worker", "--scheduler-file", address_file, *options)
 
     try:
-        start("scheduler", "--port", 0, "--scheduler-file", folder / "at.json")
-        workers = [start_worker(), start_worker()]
-        with distributed.Client(scheduler_file=folder / "at.json", set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=60)
-            yield SimpleNamespace(
-                address=client.scheduler.address,
-                client=client,
-                workers=workers,
-                start_worker=start_worker,
-            )
+        scheduler = start("scheduler", "--port", 0, "--scheduler-file", address_file)
+        while not (address_file.exists() and address_file.read_text().endswith("}")):
+            assert scheduler.poll() is None
+            time.sleep(0.05)
+        address = json.loads(address_file.read_text())["address"]
+        yield SimpleNamespace(address=address, scheduler=scheduler, start_worker=start_worker)
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory, own_cache):
+    with dask_in(tmp_path_factory.mktemp("dask"), own_cache) as own:
+        own.workers = [own.start_worker(), own.start_worker()]
+        with distributed.Client(own.address, set_as_default=False) as own.client:
+            own.client.wait_for_workers(2, timeout=60)
+            yield own
 
 
 def read_folder(folder):
@@ -141,26 +150,36 @@ def test_workers_of_another_version_are_refused(dask, library, like, monkeypatch
 
 def test_no_scheduler_and_no_address_get_clear_errors(library, monkeypatch):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr(cluster_module, "_SILENT_SECONDS", 2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(Error, match="No Dask scheduler answered"):
-            Stream.read(library, cluster=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+            Stream.read(library, cluster=address)
+        silent.listen()  # It now takes the connection, and says nothing.
+        with pytest.raises(Error, match="No Dask scheduler answered"):
+            Stream.read(library, cluster=address)
     with pytest.raises(Error, match="not a scheduler's address"):
         Stream.read(library, cluster="127.0.0.1:port")
 
 
-def test_a_scheduler_without_workers_and_a_lost_one_get_clear_errors(library, like, monkeypatch):
-    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
-    monkeypatch.setattr(cluster_module, "_WORKERLESS_SECONDS", 0.3)
-    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
-    with distributed.LocalCluster(n_workers=0, processes=False, **options) as own:
-        with pytest.raises(Error, match="has no workers"):
-            Stream.read(library, cluster=own.scheduler_address)
-        own.scale(1)
-        own.wait_for_workers(1)
-        stream = Stream.read(library, cluster=own.scheduler_address)
-    with stream, pytest.raises(Error, match="was lost"):
-        stream.learn(like)
+@pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "silent"])
+def test_a_scheduler_without_workers_and_a_lost_one_get_clear_errors(
+    fate, library, like, tmp_path, own_cache, monkeypatch
+):
+    with dask_in(tmp_path, own_cache) as own:
+        with monkeypatch.context() as patch, pytest.raises(Error, match="has no workers"):
+            patch.setattr(cluster_module, "_WORKERLESS_SECONDS", 0.3)
+            Stream.read(library, cluster=own.address)
+        own.start_worker()
+        with Stream.read(library, cluster=own.address) as stream:
+            findings = stream.extract(stream.learn(like))
+            next(findings)
+            monkeypatch.setattr(cluster_module, "_SILENT_SECONDS", 1)
+            monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
+            own.scheduler.send_signal(fate)
+            with pytest.raises(Error, match="was lost"):
+                list(findings)
 
 
 def test_a_local_cluster_starts_and_ends_quietly(library, like, command):

@@ -6,8 +6,9 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import dask
@@ -21,8 +22,9 @@ T = TypeVar("T")
 
 LOCAL = "local"
 _CONNECT_SECONDS = 5
+_SILENT_SECONDS = 60  # How long a scheduler that is connected may take to answer.
 _WORKERLESS_SECONDS = 120  # How long a run waits while the scheduler has no worker.
-_POLL_SECONDS = 2
+_POLL_SECONDS = 1
 _SPARE_CALLS = 4  # They keep workers fed, and give work to those that join late.
 _WITHOUT_DASHBOARD = {
     "distributed.scheduler.http.routes": [],
@@ -42,16 +44,16 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._waiting = threading.Lock()
+        self._closed: Future[None] = Future()
         self._workers_seen = -math.inf
-        self._gave_up = False
+        self._is_waiting = False
         with ExitStack() as opened:
             for quiet in map(logging.getLogger, ("distributed", "distributed.client")):
                 opened.callback(quiet.setLevel, quiet.level)
                 quiet.setLevel(logging.CRITICAL)
             target = opened.enter_context(_own_cluster()) if address.lower() == LOCAL else address
             self._client = self._connect(target)
-            opened.callback(self._client.close, timeout=_CONNECT_SECONDS)
+            opened.callback(self._disconnect)
             with self._connection():
                 self._await_workers()
                 self._check_workers()
@@ -60,7 +62,7 @@ class Cluster:
     @property
     def width(self) -> int:
         with self._connection():
-            return sum(map(int, self._client.nthreads().values())) + _SPARE_CALLS
+            return self._threads() + _SPARE_CALLS
 
     def share(self, value: T) -> T:
         # Unlike scattered data, a task's result is made again if its workers die.
@@ -70,23 +72,33 @@ class Cluster:
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         with self._connection():
             future = self._client.submit(_Call(function), *arguments, pure=False)
-            while not future.done():
-                try:
-                    future.exception(_POLL_SECONDS)
-                except TimeoutError:
-                    self._await_workers()
+            outcome: Future[T] = _begun(future.result)
+            while not wait([outcome], _POLL_SECONDS).done:
+                self._await_workers()
             if future.status != "error":
-                return cast(T, future.result())
-            failure = future.exception()
-        if isinstance(failure, distributed.KilledWorker):
+                return outcome.result()
+        try:
+            return outcome.result()  # Raises the failure, with the worker's traceback.
+        except distributed.KilledWorker as error:
             raise Error(
                 "Several workers died, one after another, on the same shard.",
                 hint=f"Look at their logs, and give them more memory. {_RESUME}",
-            ) from failure
-        return cast(T, future.result())  # Raises the failure, with the worker's traceback.
+            ) from error
 
     def close(self) -> None:
         self._opened.close()
+
+    def _disconnect(self) -> None:
+        self._closed.set_result(None)
+        with suppress(TimeoutError):
+            self._client.close(timeout=_CONNECT_SECONDS)
+
+    def _ask(self, question: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        """Dask would wait for ever on a silent scheduler, or on a client that closes meanwhile."""
+        answer = _begun(partial(question, *arguments, **options))
+        either: list[Future[Any]] = [answer, self._closed]
+        wait(either, _SILENT_SECONDS, FIRST_COMPLETED)
+        return answer.result(timeout=0)
 
     @contextmanager
     def _connection(self) -> Iterator[None]:
@@ -102,7 +114,7 @@ class Cluster:
 
     def _connect(self, target: Any) -> Any:
         try:
-            return _dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            return self._ask(_dask.Client, target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise UsageError(
                 f"{self._address!r} is not a scheduler's address.",
@@ -110,32 +122,31 @@ class Cluster:
             ) from error
         except (OSError, RuntimeError, TypeError) as error:
             raise Error(
-                f"No Dask scheduler answered at {self._address} in {_CONNECT_SECONDS} seconds.",
+                f"No Dask scheduler answered at {self._address}.",
                 hint=f"Check the address, start one with `dask scheduler`, or give {LOCAL}.",
             ) from error
 
-    def _await_workers(self) -> None:
-        with self._waiting:  # One call asks for all that are waiting.
-            if time.monotonic() - self._workers_seen < _POLL_SECONDS:
-                return
-            if not self._client.nthreads():
-                self._await_one_worker()
-            self._workers_seen = time.monotonic()
+    def _threads(self) -> int:
+        return sum(self._ask(self._client.nthreads).values())
 
-    def _await_one_worker(self) -> None:
-        if not self._gave_up:
-            log.info("Waiting for a worker to join %s.", self._address)
-            with suppress(TimeoutError):
-                self._client.wait_for_workers(1, timeout=_WORKERLESS_SECONDS)
-                return
-        self._gave_up = True
-        raise Error(
-            f"The scheduler at {self._address} has no workers.",
-            hint=f"Start some with `dask worker {self._address}`. {_RESUME}",
-        )
+    def _await_workers(self) -> None:
+        began = time.monotonic()
+        if began - self._workers_seen < _POLL_SECONDS:  # Another call has just asked.
+            return
+        while not self._threads():
+            if not self._is_waiting:
+                self._is_waiting = True
+                log.info("Waiting for a worker to join %s.", self._address)
+            if time.monotonic() - began > _WORKERLESS_SECONDS:
+                raise Error(
+                    f"The scheduler at {self._address} has no workers.",
+                    hint=f"Start some with `dask worker {self._address}`. {_RESUME}",
+                )
+            time.sleep(_POLL_SECONDS)
+        self._workers_seen, self._is_waiting = time.monotonic(), False
 
     def _check_workers(self) -> None:
-        theirs = self._client.run(code_fingerprint, on_error="return")
+        theirs = self._ask(self._client.run, code_fingerprint, on_error="return")
         for worker, fingerprint in theirs.items():
             if fingerprint != code_fingerprint() and not isinstance(fingerprint, OSError):
                 raise _other_version(f"The worker {worker}")
@@ -153,6 +164,20 @@ class _Call:
         if code_fingerprint() != self._fingerprint:
             raise _other_version("A worker")
         return self._function(*self._arguments, *arguments)
+
+
+def _begun(call: Callable[[], T]) -> Future[T]:
+    """On a thread that may be abandoned: Python waits for an executor's threads before it exits."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 def _same(value: T) -> T:
