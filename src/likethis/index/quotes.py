@@ -6,12 +6,13 @@ import string
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
 import numpy as np
 
+from likethis.core.documents import Document
 from likethis.core.examples import Mark
 from likethis.index.building import searched_text, take
 from likethis.index.shard import Shard
@@ -19,10 +20,14 @@ from likethis.text.arrays import Ints, bounds_of
 from likethis.text.tokens import normalise
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_CURRENCIES = "$¢£¥\u20a0-\u20cf"
+# A dash is a minus if it touches its number and joins it to no word (Chinese has no spaces).
+_MINUS = rf"(?<![^\W\u3040-\u9fff])(?<![)\]%°-])-[{_CURRENCIES}]?\.?(?=\d)"
+_NUMBER = re.compile(rf"(?:({_MINUS})|(-[\s{_CURRENCIES}.]{{0,4}}))?(\d+(?:\.\d+)*)")
 _THOUSANDS = re.compile(r"(?<=\d)[.,'\s]+(?=\d{3}(?!\d))")
 _INSIDE_NUMBER = re.compile(r"(?<=\d[.,])\d|(?<=\d)[.,]\d")
-_SIGN = re.compile("[<>≤≥$¢£¥\u20a0-\u20cf]")
+_AFTER_MINUS = re.compile(r"(?<=[ (\[=][-−–])\d|(?<=−)\d")  # Opening a line, a dash is a bullet.
+_SIGN = re.compile(f"[<>≤≥{_CURRENCIES}]")
 _OPTIONAL_MARK = re.compile("[\u0307\u0590-\u06ff]")  # The dot of İ; Hebrew and Arabic vowels.
 _LOWER_CASE = bytes(range(256)).lower()
 _NOT_IN_SKETCH = bytes(set(range(256)) - set((string.ascii_letters + string.digits).encode()))
@@ -30,31 +35,44 @@ _SMALL_SHARE = 0.2
 _SKETCH_ERRORS = "likethis-sketch"
 
 
-class Particulars(NamedTuple):
-    """What tells passages of the same letters apart: 1.5 is not 15, nor is $5 €5."""
+@dataclass(frozen=True, slots=True)
+class Particulars:
+    """What tells passages of the same letters apart: 1.5 is not 15, -5 is not 5, $5 is not €5."""
 
     numbers: tuple[str, ...]
     accents: str  # In Indic scripts and Thai, these are the vowels.
     signs: str
+    negative: frozenset[int]  # Places in `numbers`.
+    after_dash: frozenset[int] = field(compare=False)  # Those too where it may be a hyphen.
 
     def agree(self, other: "Particulars") -> bool:
-        """Signs may be lost in copying, but none turns into another."""
-        same_signs = self.signs == other.signs or not (self.signs and other.signs)
-        return same_signs and (self.numbers, self.accents) == (other.numbers, other.accents)
+        """Signs may be lost in copying, but none turns into another, and a minus stays."""
+        return (
+            (self.numbers, self.accents) == (other.numbers, other.accents)
+            and (self.signs == other.signs or not (self.signs and other.signs))
+            and self.negative <= other.after_dash
+            and other.negative <= self.after_dash
+        )
 
 
 def letters_of(text: str) -> str:
     """What two spellings of one passage have in common."""
-    plain = _decomposed(text)
+    plain = text.lower() if text.isascii() else _decomposed(text)
     return plain if plain.isalnum() else _NOT_LETTERS.sub("", plain)
 
 
 @lru_cache(maxsize=1 << 10)
 def particulars_of(text: str) -> Particulars:
-    plain = _decomposed(text)
+    plain = _decomposed(text.replace("—", "--"))  # A long dash is no minus.
     numbers = _NUMBER.findall(_THOUSANDS.sub("", plain).replace(",", "."))
     accents = "" if plain.isascii() else _OPTIONAL_MARK.sub("", "".join(filter(_is_accent, plain)))
-    return Particulars(tuple(numbers), accents, "".join(_SIGN.findall(plain)))
+    return Particulars(
+        tuple(digits for _, _, digits in numbers),
+        accents,
+        "".join(_SIGN.findall(plain)),
+        frozenset(place for place, (minus, _, _) in enumerate(numbers) if minus),
+        frozenset(place for place, (minus, dash, _) in enumerate(numbers) if minus or dash),
+    )
 
 
 def _decomposed(text: str) -> str:
@@ -113,28 +131,35 @@ def _sketches(shard: Shard) -> tuple[bytes, list[int]]:
 
 def _locate_exactly(quote: str, shard: Shard) -> Iterator[Mark]:
     """Places do not overlap, so the time is linear even in a text that repeats itself."""
-    wanted, particulars = letters_of(quote), particulars_of(quote)
+    wanted = letters_of(quote)
     stream, token_bounds = shard.derived("letters", lambda: _letters(shard))
     bounds = token_bounds.data  # Far quicker than the array, an item at a time.
     document_starts = shard.sentence_bounds[shard.document_bounds].data
-    opening, closing = _marks(quote.strip()), _marks(quote.strip()[::-1])
     at = stream.find(wanted)
     while at >= 0:
         first = bisect_right(bounds, at) - 1
         resume = bounds[first + 1]
         after = bisect_left(bounds, at + len(wanted), first) if bounds[first] == at else first
-        if bounds[after] == at + len(wanted):
+        if bounds[after] == at + len(wanted):  # They are whole tokens.
             number = bisect_right(document_starts, first) - 1
-            if after <= document_starts[number + 1]:
-                document = shard.documents[number]
-                start, end = int(shard.token_start[first]), int(shard.token_end[after - 1])
-                text = document.text
-                if not (_INSIDE_NUMBER.match(text, start) or _INSIDE_NUMBER.match(text, end)):
-                    mark = Mark(document, *_with_marks(text, start, end, opening, closing))
-                    if particulars.agree(particulars_of(mark.text)):
-                        yield mark
-                        resume = bounds[after]
+            start, end = int(shard.token_start[first]), int(shard.token_end[after - 1])
+            is_in_one = after <= document_starts[number + 1]
+            if is_in_one and (mark := _mark_of(quote, shard.documents[number], start, end)):
+                yield mark
+                resume = bounds[after]
         at = stream.find(wanted, resume)
+
+
+def _mark_of(quote: str, document: Document, start: int, end: int) -> Mark | None:
+    """The range has the quote's letters. It is a mark if it has its particulars too."""
+    text, quote = document.text, quote.strip()
+    if _INSIDE_NUMBER.match(text, start) or _INSIDE_NUMBER.match(text, end):
+        return None
+    mark = Mark(document, *_with_marks(text, start, end, _marks(quote), _marks(quote[::-1])))
+    drops_minus = _AFTER_MINUS.match(text, mark.start)
+    return (
+        mark if particulars_of(quote).agree(particulars_of(mark.text)) and not drops_minus else None
+    )
 
 
 def _letters(shard: Shard) -> tuple[str, Ints]:
