@@ -3,6 +3,7 @@
 An entry that is missing, damaged or cannot be written is a miss, and nothing worse.
 """
 
+import mmap
 import os
 import shutil
 import sys
@@ -22,6 +23,7 @@ _LIMIT_VARIABLE = "LIKETHIS_CACHE_MB"
 _DEFAULT_MEGABYTES = 2000
 _CHECKSUM_BYTES = 16
 _WORTH_A_THREAD = 8_000_000  # Bytes.
+_WORTH_HUGE_PAGES = 4_000_000
 _SLACK = 16  # The store is trimmed each time that this share of its limit has been written.
 _LAYERS = ("core", "text", "readers", "index", "methods", "selection", "run")
 _trimming = threading.Lock()
@@ -53,8 +55,7 @@ def load(kind: str, key: str) -> memoryview | None:
     try:
         path = _private_folder() / kind / key
         with path.open("rb") as file:
-            # Writable, so that arrays in it behave as they did before they were stored.
-            content = memoryview(bytearray(os.fstat(file.fileno()).st_size))
+            content = _buffer(os.fstat(file.fileno()).st_size)
             file.readinto(content)
     except OSError:
         return None
@@ -64,6 +65,16 @@ def load(kind: str, key: str) -> memoryview | None:
     with suppress(OSError):
         path.touch()  # The entries used longest ago go first.
     return body
+
+
+def _buffer(size: int) -> memoryview:
+    """Writable, so that arrays in it behave as they did before they were stored."""
+    if sys.platform != "linux" or size < _WORTH_HUGE_PAGES:
+        return memoryview(bytearray(size))
+    memory = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)  # Faulting small pages in takes longer than reading.
+    return memoryview(memory)
 
 
 def store(kind: str, key: str, *chunks: bytes | memoryview, wait: bool = True) -> None:
