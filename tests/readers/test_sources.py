@@ -29,6 +29,7 @@ def test_bad_files_are_reported_and_the_rest_finish(tmp_path, command):
         "empty.txt": (b"", "is empty"),
         "blank.html": (b"<html><script>x</script></html>", "holds no text"),
         "binary.txt": (bytes(range(256)), "is not text"),
+        "zeroed.csv": (bytes(5000), "is not text"),
         "login.pdf": (b"<!DOCTYPE html><html>Sign in</html>", "failed download"),
         "old.doc": (b"\xd0\xcf\x11\xe0" + bytes(600), "Save it as .docx"),
         "locked.docx": (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "is locked"),
@@ -42,7 +43,7 @@ def test_bad_files_are_reported_and_the_rest_finish(tmp_path, command):
     found = {record["id"]: record for record in records(done.stdout)}
     assert done.returncode == 3
     assert sum(bool(record["text"]) for record in found.values()) == 1000
-    assert "1,011 documents, 11 not read in full" in done.stderr
+    assert "1,012 documents, 12 not read in full" in done.stderr
     for name, (_, cause) in bad.items():
         assert found[f"in/{name}"]["lost"].startswith(f"in/{name} ")
         assert cause in found[f"in/{name}"]["lost"]
@@ -150,6 +151,24 @@ def test_a_parser_that_hangs_or_crashes_costs_only_its_file(tmp_path, monkeypatc
     assert [bool(document.text) for document in documents] == [True, False, True]
     assert message in documents[1].lost
     assert read_one(tmp_path / "b.html").text
+
+
+def test_a_process_that_is_forked_while_a_worker_starts_can_read(tmp_path):
+    saved(tmp_path, "a.html", "<p>Read in a child.</p>")
+    script = """
+import os, signal, threading
+from likethis.readers import workers
+from likethis.readers.sources import Reading, ReadOptions
+workers._lock.acquire()
+threading.Timer(0.3, workers._lock.release).start()
+if os.fork():
+    os.wait()
+else:
+    signal.alarm(30)
+    print(*(d.text for d in Reading(["a.html"], ReadOptions())))
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert done.stdout == b"Read in a child.\n"
 
 
 def test_a_script_needs_no_main_guard_and_json_lines_start_no_worker(tmp_path):

@@ -11,7 +11,7 @@ WESTERN = "The naïve café owner’s “fix” cost £5.\r\nGrößere Düsen ve
     ("encoding", "text"),
     [
         *((name, WESTERN) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")),
-        ("cp1252", "A 5 µm layer ± 2, and a naïve résumé."),
+        ("cp1252", "A 5 µm layer ± 2, in a café’s façade."),
         ("gb18030", "本发明涉及一种电池。\n没\n现有技术存在问题。\n电池容易过热。\n寿命很短。\n"),
         ("shift_jis", "本発明は電池に関する。従来の技術には問題がある。"),
         ("cp1251", "Изобретение относится к батареям."),
@@ -23,15 +23,29 @@ def test_text_in_any_usual_encoding(tmp_path, encoding, text):
     assert read_one(saved(tmp_path, "a.txt", text.encode(encoding))).text == text
 
 
-def test_a_badly_encoded_line_harms_no_other(tmp_path):
-    content = (
-        "Café.\n".encode() + "Größe über alles.\n".encode("cp1252") + "電池 caf".encode() + b"\xe9"
-    )
-    assert read_one(saved(tmp_path, "a.txt", content)).text == "Café.\nGröße über alles.\n電池 café"
-    texts = {"utf-8": "Café 電池.", "cp1251": "Изобретение относится к батареям."}
-    lines = [json.dumps({"text": t}, ensure_ascii=False).encode(e) for e, t in texts.items()]
-    documents = read(saved(tmp_path, "a.jsonl", b"\n".join(lines)))
-    assert [document.text for document in documents] == list(texts.values())
+def test_a_stray_byte_never_garbles_the_rest(tmp_path):
+    line = "The “fix” for the café’s lid failed.\n"
+    late = read_one(saved(tmp_path, "a.txt", line.encode() * 2000 + b"Caf\xe9."))
+    assert (late.text, late.lost) == (line * 2000 + "Caf\ufffd.", "")
+    early = read_one(saved(tmp_path, "b.txt", line.encode() + b"Caf\xe9."))
+    assert "b.txt mixes UTF-8 with another encoding" in early.lost
+
+
+def test_the_only_accent_may_come_late(tmp_path):
+    rows = "text\n" + "It is plain.\n" * 30_000 + "The café’s lid leaks.\n"
+    assert read(saved(tmp_path, "a.csv", rows.encode("cp1252")))[-1].text == "The café’s lid leaks."
+
+
+def test_a_row_or_line_in_another_encoding_is_named(tmp_path):
+    text = "Изобретение относится к батареям."
+    rows = ("text\n" + f"{text}\n" * 3000).encode() + text.encode("cp1251")
+    *sound, last = read(saved(tmp_path, "a.csv", rows))
+    assert {(document.text, document.lost) for document in sound} == {(text, "")}
+    assert "a.csv may mix encodings" in last.lost
+    line = json.dumps({"text": text}, ensure_ascii=False) + "\n"
+    first, second = read(saved(tmp_path, "a.jsonl", line.encode() + line.encode("cp1251")))
+    assert first.text == text
+    assert "line 2 is not in UTF-8" in second.lost
 
 
 def test_markdown_sections_leave_out_the_title_and_code(tmp_path):

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from codecs import BOM_UTF8, BOM_UTF16
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 HEAD_BYTES = 8192
 _GZIP = b"\x1f\x8b"
+_MARKS_AND_SPACE = BOM_UTF8 + BOM_UTF16 + b" \t\r\n"
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,11 @@ class File:
     def head(self) -> bytes:
         with self.open() as stream:
             return stream.read(HEAD_BYTES)
+
+    @property
+    def opening(self) -> str:
+        """The head, well enough to tell the format by: signatures are ASCII in any encoding."""
+        return self.head.replace(b"\0", b"").lstrip(_MARKS_AND_SPACE).decode("latin-1")
 
     def read(self, most: int = limits.LARGEST_FILE) -> bytes:
         limits.check_size(self.name, self.size, most)

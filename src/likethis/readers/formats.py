@@ -3,12 +3,12 @@
 import re
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
 from likethis.core.documents import Document
 from likethis.core.errors import UnreadableDocument
-from likethis.readers.decoding import opening
 from likethis.readers.file import File, damaged, open_zip
 
 
@@ -42,6 +42,7 @@ _OLE = b"\xd0\xcf\x11\xe0"
 _APS = re.compile(r"(?:HHHHHT.*\s+)?PATN\s+WKU ")
 _MARKUP_ROOT = re.compile(r"<([A-Za-z][\w:.-]*)")
 _KNOWN_ROOT = re.compile(r"us-patent-|patent-application-|PATDOC|ep-patent-|pmc-articleset")
+_MOST_UNDECODED = 0.25  # Of a text's characters. A few stray bytes lose no meaning.
 _HTML_ROOTS = ("html", "head", "body", "meta")
 
 
@@ -53,8 +54,12 @@ def documents_in(file: File) -> Iterator[Document]:
         module, _, function = own.reader.rpartition(".")
         for document in getattr(import_module(f"likethis.readers.{module}"), function)(file):
             count += 1
-            is_blank = not own.has_rows and not document.lost and not document.text.strip()
-            yield file.unreadable(_no_text(document.id), document.id) if is_blank else document
+            if not own.has_rows and not document.lost and not document.text.strip():
+                document = file.unreadable(_no_text(document.id), document.id)
+            elif "\ufffd" in document.text and not document.lost and _is_garbled(document.text):
+                lost = f"{document.id} is garbled: {file.name} may mix encodings. Save it as UTF-8."
+                document = replace(document, lost=lost)
+            yield document
         if not count and own is not FORMATS["zip"]:
             yield file.unreadable(_no_text(file.name))
     except Exception as error:  # Parsers of arbitrary bytes fail in more ways than can be listed.
@@ -89,7 +94,7 @@ def format_of(file: File) -> str:
         raise UnreadableDocument(f"{file.name} is empty.", "Remove it, or save it again.")
     if kind := evident_format(file):
         return kind
-    text = opening(file)
+    text = file.opening
     is_markup = text.startswith("<") and stated not in ("text", "markdown", "csv", "json")
     if is_markup and stated in ("pdf", "word", "zip", "parquet"):
         raise damaged(file.name, "it holds a web page, perhaps of a failed download")
@@ -101,7 +106,7 @@ def format_of(file: File) -> str:
         return "html" if is_html or stated == "html" or not is_xml else "xml"
     if file.suffix in UNSUPPORTED or text.startswith("{\\rtf"):
         raise _unsupported(file.name, "in a format that likethis does not read", ".docx or PDF")
-    if stated == "workbook" and "\t" in text and "\0" not in text:  # Web sites export these.
+    if stated == "workbook" and "\t" in text:  # Web sites export these.
         return "csv"
     if stated in ("word", "workbook", "zip"):
         raise damaged(file.name, f"it is not a {file.suffix} file inside")
@@ -127,7 +132,7 @@ def evident_format(file: File) -> str | None:
         if BY_SUFFIX.get(file.suffix) == "workbook":
             return "workbook"
         raise _unsupported(file.name, "in an old Office format", ".docx or PDF")
-    text = opening(file)
+    text = file.opening
     if _APS.match(text):
         return "aps"
     root = _MARKUP_ROOT.search(text) if text.startswith("<") else None
@@ -154,6 +159,10 @@ def _zip_format(file: File) -> str:
 
 def _unsupported(name: str, what: str, better: str) -> UnreadableDocument:
     return UnreadableDocument(f"{name} is {what}.", f"Save it as {better}.")
+
+
+def _is_garbled(text: str) -> bool:
+    return text.count("\ufffd") > _MOST_UNDECODED * len(text)
 
 
 def _no_text(name: str) -> str:

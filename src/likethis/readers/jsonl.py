@@ -1,8 +1,9 @@
 """JSON Lines, streamed, and JSON arrays."""
 
 import json
-from collections.abc import Callable, Iterator
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -10,43 +11,52 @@ import orjson
 from likethis.core.documents import Document
 from likethis.core.errors import UnreadableDocument
 from likethis.readers import limits
-from likethis.readers.decoding import Decoder
+from likethis.readers.decoding import lines_of, text_of_file
 from likethis.readers.file import File
 from likethis.readers.tables.records import BadRecord, documents_in_records, to_record
 
 __all__ = ["read_json", "to_record"]
 
+_BLANK = re.compile(r"[\s\x1a]*")  # DOS ends a file with Ctrl-Z.
 _TOO_DEEP = f"is past the limit on nesting ({limits.DEEPEST_JSON} levels)"
 
 
 def read_json(file: File) -> Iterator[Document]:
-    decoder = Decoder(file)
-    first = list(islice(filter(None, map(bytes.strip, decoder.stored_lines())), 2))
-    opens_more = bool(first) and (first[0] == b"{" or first[0].startswith((b"[{", b"[ ", b'["')))
-    if file.suffix == ".json":
-        is_lines = len(first) == 2 and first[0].endswith(b"}") and first[1].startswith(b"{")
+    every = lines_of(file, json.detect_encoding(file.head), "surrogateescape")
+    lines = (pair for pair in enumerate(every, 1) if not _BLANK.fullmatch(pair[1]))
+    first = list(islice(lines, 2))
+    if _is_lines([line.strip() for _, line in first], file.suffix):
+        yield from documents_in_records(_records(chain(first, lines)), file, "line")
     else:
-        is_lines = not opens_more and first[:1] != [b"["]
-    if is_lines and not opens_more:
-        yield from documents_in_records(_lines(decoder), file, "line")
-    else:
-        yield from documents_in_records(enumerate(_array(decoder, file), 1), file, "record")
+        yield from documents_in_records(enumerate(_array(file), 1), file, "record")
 
 
-def _lines(decoder: Decoder) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(decoder.stored_lines(), 1):
-        if not line.isspace() and line != b"\x1a":
-            try:
-                yield number, _parsed(line, decoder.decoded)
-            except json.JSONDecodeError as error:
-                yield number, BadRecord(f"is not JSON: {_fault(error)}")
-            except RecursionError:
-                yield number, BadRecord(_TOO_DEEP)
+def _is_lines(first: list[str], suffix: str) -> bool:
+    """People give either kind of file either extension."""
+    if not first:
+        return True
+    if first[0] in ("{", "[") or first[0].startswith(("[{", "[ ", '["')):
+        return False
+    return suffix != ".json" or (
+        first[0].endswith("}") and first[-1].startswith("{") and len(first) > 1
+    )
 
 
-def _array(decoder: Decoder, file: File) -> list[Any]:
+def _records(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
+    for number, line in lines:
+        try:
+            yield number, _parsed(line)
+        except json.JSONDecodeError as error:
+            yield number, BadRecord(f"is not JSON: {_fault(error)}")
+        except UnicodeError:
+            yield number, BadRecord("is not in UTF-8, as JSON must be")
+        except RecursionError:
+            yield number, BadRecord(_TOO_DEEP)
+
+
+def _array(file: File) -> list[Any]:
     try:
-        value = _parsed(decoder.text().encode("utf-8", "replace"), bytes.decode)
+        value = _parsed(text_of_file(file))
     except json.JSONDecodeError as error:
         raise UnreadableDocument(
             f"{file.name}, line {error.lineno} is not JSON: {_fault(error)}.", "Mend the line."
@@ -60,12 +70,12 @@ def _array(decoder: Decoder, file: File) -> list[Any]:
     return [{"text": record} if isinstance(record, str) else record for record in listed]
 
 
-def _parsed(content: bytes, decode: Callable[[bytes], str]) -> Any:
+def _parsed(content: str) -> Any:
     try:
         value = orjson.loads(content)
     except orjson.JSONDecodeError:
         # Python writes NaN and lone surrogates, and people type tabs; orjson takes none of them.
-        value = json.loads(decode(content), strict=False, parse_constant=lambda _: None)
+        value = json.loads(content.encode(), strict=False, parse_constant=lambda _: None)
     if len(content) > 2 * limits.DEEPEST_JSON and _depth(value) > limits.DEEPEST_JSON:
         raise RecursionError
     return value

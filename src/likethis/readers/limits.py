@@ -19,9 +19,13 @@ def past_limit(name: str, limit: str, hint: str = "Split it.") -> UnreadableDocu
     return UnreadableDocument(f"{name} is past the limit on {limit}.", hint)
 
 
+def too_large(name: str, most: int) -> UnreadableDocument:
+    return past_limit(name, f"size ({most // 1_000_000:,} MB)")
+
+
 def check_size(name: str, size: int, most: int) -> None:
     if size > most:
-        raise past_limit(name, f"size ({most // 1_000_000:,} MB)")
+        raise too_large(name, most)
 
 
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:

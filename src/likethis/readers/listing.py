@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from likethis.core.errors import Error
-from likethis.readers.decoding import opening
 from likethis.readers.file import File, open_zip
 from likethis.readers.formats import BY_SUFFIX, UNSUPPORTED, evident_format
 from likethis.readers.options import ReadOptions
@@ -102,7 +101,7 @@ def is_document(file: File) -> bool:
 
 def _is_own_output(file: File) -> bool:
     if file.suffix in (".jsonl", ".csv", ".html", ".md"):
-        return _OWN_OPENING.match(opening(file)) is not None
+        return _OWN_OPENING.match(file.opening) is not None
     if file.suffix in (".xlsx", ".docx", ".zip"):
         with file.open() as stream, open_zip(stream, file.name) as archive:
             if "docProps/core.xml" not in archive.NameToInfo:

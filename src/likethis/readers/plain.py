@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from likethis.core.documents import Document
-from likethis.readers.decoding import Decoder
+from likethis.readers.decoding import text_of_file
 from likethis.readers.file import File
 from likethis.readers.structure import Heading, inferred_blocks, typed_headings, with_title
 
@@ -38,5 +38,5 @@ def read_markdown(file: File) -> Iterator[Document]:
 
 
 def _text(file: File) -> str:
-    text = Decoder(file).text()
+    text = text_of_file(file)
     return _LONE_RETURN.sub("\n", text) if "\r" in text else text

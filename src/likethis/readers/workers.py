@@ -136,5 +136,15 @@ def _dismiss() -> None:
             _idle.pop().stop()
 
 
+def _start_afresh() -> None:
+    """The workers are the parent's."""
+    _idle.clear()
+    _lock.release()
+
+
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_idle.clear)
+    # A fork waits for the lock. The child would never see it freed, and might inherit half of a
+    # new worker's pipes, which would keep the parent waiting.
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_start_afresh
+    )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from likethis.core.documents import Document
-from likethis.readers.decoding import Decoder
+from likethis.readers.decoding import lines_of
 from likethis.readers.file import File
 from likethis.readers.markup.patents import patent_facts
 from likethis.readers.markup.xml import named_by_number
@@ -18,7 +18,7 @@ _GROUPS = {*_SECTIONS, *"PATN INVT ASSG PRIR REIS RLAP CLAS UREF FREF OREF LREP 
 
 
 def read_aps(file: File) -> Iterator[Document]:
-    patents = _patents(Decoder(file).lines())
+    patents = _patents(lines_of(file))
     yield from named_by_number((line, _document(fields, file)) for line, fields in patents)
 
 

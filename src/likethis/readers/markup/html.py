@@ -9,11 +9,10 @@ from resiliparse.parse.html import HTMLTree
 
 from likethis.core.documents import Document
 from likethis.readers import limits
-from likethis.readers.decoding import Decoder, declared_encoding, opening
+from likethis.readers.decoding import text_of_file
 from likethis.readers.file import File
 from likethis.readers.structure import Heading, inferred_blocks, typed_headings, with_title
 
-_CHARSET = re.compile(r"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w.-]+)", re.IGNORECASE)
 _NESTING = re.compile(r"<(/?)(?:div|span|table|ul|ol|section|blockquote|b|i|em)\b", re.IGNORECASE)
 _LEAST_MAIN = 0.2  # Of a page's text. With less, the guess at its main content has failed.
 _LINE = re.compile(r"\S[^\n]*")
@@ -22,8 +21,7 @@ _PAGE_BREAK = re.compile(r"(?<!\n)\n++[^\n]{0,80}\[Page \d+\]\s++[^\n]{0,80}(?:1
 
 
 def read_html(file: File) -> Iterator[Document]:
-    stated = _CHARSET.search(opening(file))
-    page = Decoder(file, declared_encoding(stated[1]) if stated else None).text()
+    page = text_of_file(file)
     _check_nesting(page, file.name)
     if "citation_patent_" in page or "<patent-text" in page or 'itemprop="claims"' in page:
         from likethis.readers.markup.google_patents import patent_on_page

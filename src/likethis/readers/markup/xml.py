@@ -10,14 +10,13 @@ from lxml import etree
 from likethis.core.documents import Document
 from likethis.core.errors import UnreadableDocument
 from likethis.readers import limits
-from likethis.readers.decoding import Decoder, declared_encoding, opening
+from likethis.readers.decoding import lines_of
 from likethis.readers.file import File
 from likethis.readers.markup.articles import article_in, is_article, other_xml_in
 from likethis.readers.markup.flow import tag_of
 from likethis.readers.markup.parsing import parse_xml, self_contained
 from likethis.readers.markup.patents import DIALECTS, patent_in
 
-_ENCODING = re.compile(r"<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
 _PATENT_END = re.compile(rf"</(?:{'|'.join(DIALECTS)})\s*>")
 _PATENT_START = re.compile(rf"<(?:{'|'.join(DIALECTS)})[\s>]")
 _EDGE = re.compile(rf"<(?:(\?xml\s)|/(?:{'|'.join(DIALECTS)})\s*>)")
@@ -32,11 +31,9 @@ _ATTACHMENTS = ("sequence-cwu", "table-external", "us-sequence-list-doc")
 
 
 def read_xml(file: File) -> Iterator[Document]:
-    stated = _ENCODING.match(opening(file))
-    lines = Decoder(file, declared_encoding(stated[1]) if stated else None).lines()
     yield from named_by_number(
         (line, document)
-        for line, text in _pieces(lines, file.name)
+        for line, text in _pieces(lines_of(file), file.name)
         for document in _documents(text, line, file)
     )
 
@@ -64,7 +61,7 @@ def _pieces(lines: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
             parts, done, first, size, after_patent = [], cut, number, 0, not edge[1]
         parts.append(line[done:])
         if (size := size + len(line)) > limits.LARGEST_TEXT:
-            limits.check_size(f"{name}, line {first}", size, limits.LARGEST_TEXT)
+            raise limits.too_large(f"{name}, line {first}", limits.LARGEST_TEXT)
     text = "".join(parts)
     if _ELEMENT.search(text) or (not after_patent and text.strip()):
         yield first, text

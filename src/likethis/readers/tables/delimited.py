@@ -9,7 +9,7 @@ from clevercsv import Detector
 
 from likethis.core.documents import Document
 from likethis.readers import limits
-from likethis.readers.decoding import Decoder
+from likethis.readers.decoding import lines_of
 from likethis.readers.file import File
 from likethis.readers.tables.grid import Row, documents_in_rows
 
@@ -23,7 +23,7 @@ _NO_DELIMITER = "\x1f"
 
 def read_delimited(file: File) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LARGEST_TEXT))
-    lines = Decoder(file).lines()
+    lines = lines_of(file)
     first = list(islice(lines, _SAMPLE_LINES))
     if first and (stated := _STATED.fullmatch(first[0])):
         delimiter, first = stated[1], first[1:]
