@@ -177,6 +177,26 @@ def test_the_command_prints_a_table_and_writes_files(command, tmp_path):
     assert f"{f1['hybrid-topic']:.3f}" in done.stdout
 
 
+def test_labelled_files_are_never_overwritten(command, tmp_path):
+    source = tmp_path / "labels" / "all.json"
+    source.parent.mkdir()
+    source.write_bytes(labels := (EXAMPLES / "labelled.jsonl").read_bytes())
+
+    assert command("evaluate", "labels", "--method", "lead", "-o", source).returncode == 2
+    with pytest.raises(Error, match="is an input"):
+        evaluate(Collection.read(source), "lead", draws=1).save(source)
+    assert source.read_bytes() == labels
+
+
+def test_the_table_is_printed_where_the_terminal_lacks_a_letter(command, tmp_path):
+    labels = (EXAMPLES / "labelled.jsonl").read_text("utf-8").replace('"effect"', '"効果"')
+    (tmp_path / "all.jsonl").write_text(labels, "utf-8")
+
+    done = command("evaluate", "all.jsonl", "--method", "lead", env={"PYTHONIOENCODING": "ascii"})
+
+    assert "| ?? " in done.stdout
+
+
 @pytest.mark.parametrize("wrong", [("-o", "a.xlsx"), ("--words", "1,000")])
 def test_the_command_refuses_a_wrong_call_before_reading(command, wrong):
     done = command("evaluate", "missing.jsonl", *wrong)

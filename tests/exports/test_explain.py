@@ -9,6 +9,7 @@ from samples import spans_of
 
 from likethis import Collection, Document
 from likethis.core.errors import UsageError
+from likethis.core.findings import Passage
 from likethis.explain.why import Explainer
 from likethis.index.encoder import DEFAULT_ENCODER
 
@@ -70,7 +71,7 @@ def test_a_ranker_with_token_weights_speaks_for_itself():
     collection = Collection([Document(t, t) for t in texts], encoder="none")
     (aspect,) = collection.learn(["The nozzle clogs."], method="bm25").learned.aspects
     explainer = Explainer(replace(aspect, ranker=Ranker()), collection.index)
-    (why,) = explainer.reasons(collection.shards[0], [(1, 13, 40)])
+    (why,) = explainer.why([Passage(13, 40, texts[1][13:40], 1)])
     assert why.words == ((25, 32),)
     assert explainer.cue_words() == ["however"]
 

@@ -7,7 +7,7 @@ import typer
 
 from likethis.cli.options import EncoderName, Passwords, SkipSections, parse_pairs
 from likethis.cli.summary import say_reading
-from likethis.cli.terminal import SOME_UNREADABLE, printable, say
+from likethis.cli.terminal import SOME_UNREADABLE, say, show
 from likethis.core.errors import UsageError
 
 
@@ -73,16 +73,17 @@ def evaluate(
     chosen, shown = _listed(methods) or USUAL_METHODS, _listed(measures)
     grid = {key: value.split(",") for key, value in parse_pairs(settings).items()}
     counts, budgets = _numbers("--examples", examples), _numbers("--words", words)
-    plan_of(
-        chosen, grid, counts, budgets, draws, folds, seed
-    )  # Refuse a wrong call before reading.
+    # Refuse a wrong call before reading.
+    plan_of(chosen, grid, counts, budgets, draws, folds, seed)
     check_measures(shown)
     for path in output or ():
-        check_output(path)
+        check_output(path, sources)
 
     collection = Collection.read(
         sources, encoder=encoder, password=passwords or (), skip_sections=skip_sections or ()
     )
+    for path in output or ():
+        check_output(path, collection.files)
     evaluation = running.evaluate(
         collection,
         chosen,
@@ -94,9 +95,7 @@ def evaluate(
         settings=grid,
         seed=seed,
     )
-    print(
-        evaluation.to_json().rstrip() if format_ == "json" else printable(evaluation.table(shown))
-    )
+    show(evaluation.to_json().rstrip() if format_ == "json" else evaluation.table(shown))
     losses = [document.lost for document in collection if document.lost]
     say_reading(len(collection), losses, collection.passed_over)
     design = f"{folds} folds" if folds else f"{evaluation.draws} draws of examples"

@@ -1,14 +1,13 @@
 """`likethis methods` and `likethis topics`: what the methods offer, and what they learned."""
 
 import shutil
-import sys
 import textwrap
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from likethis.cli.terminal import printable
+from likethis.cli.terminal import show
 from likethis.methods import METHODS, module_of
 from likethis.methods.settings import declared
 
@@ -28,11 +27,11 @@ def methods(
     """
     for own in [name] if name else METHODS:
         settings = declared(module_of(own).Settings)
-        _show(f"{own}: ", METHODS[own].summary)
+        _show_wrapped(f"{own}: ", METHODS[own].summary)
         for key, setting in settings.items():
             printed = "" if setting.printed is None else f"; printed: {setting.printed}"
             usual = f"{key}={setting.default}"
-            _show(f"  {usual:23} ", f"{setting.meaning} [{setting.values}{printed}]")
+            _show_wrapped(f"  {usual:23} ", f"{setting.meaning} [{setting.values}{printed}]")
         print()
 
 
@@ -56,16 +55,15 @@ def topics(
     from likethis.api.model import Model
 
     for aspect, own in Model.load(model_file).topics(terms, by).items():
-        _show("", aspect)
+        _show_wrapped("", aspect)
         for topic in own:
             chosen = " (chosen)" if topic.chosen else ""
             name = f"{topic.model} {topic.number}{chosen}"
-            _show(f"  {name:20} ", ", ".join(topic.terms))
+            _show_wrapped(f"  {name:20} ", ", ".join(topic.terms))
         print()
 
 
-def _show(head: str, text: str) -> None:
+def _show_wrapped(head: str, text: str) -> None:
     width = min(max(shutil.get_terminal_size((_WIDEST, 0)).columns, 60), _WIDEST)
     lines = textwrap.fill(text, width, initial_indent=head, subsequent_indent=" " * len(head))
-    encoding = sys.stdout.encoding
-    print(printable(lines or head).encode(encoding, "replace").decode(encoding))
+    show(lines or head)

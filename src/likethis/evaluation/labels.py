@@ -37,8 +37,7 @@ class Layout:
         self._offsets = bounds_of([len(document.text) for document in shard.documents])
         self._document = owners(shard.sentence_bounds[shard.document_bounds])
         self._starts = self._offsets[self._document] + shard.token_start
-        has_letters = [any(map(str.isalnum, form)) for form in shard.vocabulary]
-        self.is_unigram = np.array(has_letters, bool)[shard.tokens]
+        self.is_unigram = shard.is_word[shard.tokens]
         # Letters that touch are apart only in a script without spaces, where each is a word.
         self._opens_word = np.zeros(len(shard.tokens), bool)
         self._opens_word[1:] = shard.token_start[1:] > shard.token_end[:-1]
@@ -81,7 +80,7 @@ class Layout:
 
     @cached_property
     def _cells(self) -> tuple[Ints, Ints]:
-        """Each distinct pair of document and spelling's document, and each token's pair."""
+        """A cell is a spelling in a document. Gives each cell's document, and each token's cell."""
         keys = self._document.astype(np.int64) * len(self.shard.vocabulary) + self.shard.tokens
         places, cell = factorize(keys)
         return self._document[places], cell

@@ -72,7 +72,8 @@ def of_ranking(labels: Labels, scores: Floats) -> Tallies:
     hits = bounds_of(layout.words_by_sentence(labels.tokens)[order])
     seen = bounds_of(layout.words_by_sentence(np.ones_like(labels.tokens))[order])
     # Sentences that tie are returned together.
-    ends = 1 + np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True] | _closes(shard.document))
+    is_last = (np.diff(scores[order]) != 0) | (np.diff(shard.document) != 0)
+    ends = 1 + np.flatnonzero(np.r_[is_last, True])
     document = shard.document[ends - 1]
     first = shard.document_bounds[document]
     precision = (hits[ends] - hits[first]) / (seen[ends] - seen[first])
@@ -80,11 +81,8 @@ def of_ranking(labels: Labels, scores: Floats) -> Tallies:
     return {"average_precision": _mean(labels, area, labels.words)}
 
 
-def _closes(document: Any) -> Bools:
-    return np.asarray(np.diff(document, append=-1) != 0)
-
-
 def _mean(labels: Labels, part: Any, whole: Any) -> Floats:
+    """The tally of a ratio's mean over the documents that have the aspect."""
     return np.array([[part / np.maximum(whole, 1), labels.words > 0]], float)
 
 

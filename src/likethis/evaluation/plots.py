@@ -3,8 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import cycle
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from matplotlib import rc_context
@@ -21,7 +20,11 @@ _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationD
 
 
 def plot(
-    rows: Sequence["Row"], measures: Sequence[str], aspects: Sequence[str], path: Path, kind: str
+    rows: Sequence["Row"],
+    measures: Sequence[str],
+    aspects: Sequence[str],
+    file: BinaryIO,
+    kind: str,
 ) -> None:
     """One panel a measure, with 95% intervals. The same rows always give the same bytes."""
     points = [{"words": row.words, "examples": row.examples, **row.settings} for row in rows]
@@ -44,7 +47,7 @@ def plot(
             figure.legend(*handles, loc="outside right center", frameon=False)
         title = aspects[0] if len(aspects) == 1 else f"Mean over {', '.join(aspects)}"
         figure.suptitle(textwrap.shorten(title, 80, placeholder=" ..."))
-        figure.savefig(path, format=kind, dpi=100, metadata=_UNDATED.get(kind))
+        figure.savefig(file, format=kind, dpi=100, metadata=_UNDATED.get(kind))
 
 
 def _estimates(rows: Sequence["Row"], measure: str) -> Any:

@@ -3,14 +3,15 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from likethis.core.errors import Error, unknown_choice
-from likethis.core.files import atomic_path, check_writable
+from likethis.core.files import atomic_file, check_writable
 from likethis.evaluation.measures import MEASURES, Estimate
+from likethis.exports.checks import Inputs, check_not_input
 
 USUAL_MEASURES = (
     "word_f1",
@@ -52,6 +53,7 @@ class Evaluation:
     draws: int | None
     folds: int | None
     seed: int
+    files: Sequence[str] = field(default=(), compare=False)  # Read for it, so never overwritten.
 
     @property
     def means(self) -> list[Row]:
@@ -80,24 +82,25 @@ class Evaluation:
             vars(row) | {"scores": {name: own._asdict() for name, own in row.scores.items()}}
             for row in self.rows
         ]
-        return vars(self) | {"rows": rows}
+        design = {"draws": self.draws, "folds": self.folds, "seed": self.seed}
+        return {"rows": rows, "documents": self.documents, **design}
 
     def to_json(self) -> str:
         return json.dumps(self.to_record(), indent=1) + "\n"
 
     def save(self, path: str | os.PathLike[str], measures: Sequence[str] = ()) -> None:
         """Write .json (everything), .md (the table), or a plot as .png, .svg or .pdf."""
-        path = Path(path)
-        check_output(path)
+        path = Path(path).expanduser()
+        check_output(path, self.files)
         check_measures(measures)
-        with atomic_path(path) as draft:
+        with atomic_file(path) as file:
             if (suffix := path.suffix.lower()) in _PICTURES:
                 from likethis.evaluation.plots import plot
 
-                plot(self.means, measures or _PLOTTED, self.aspects, draft, suffix[1:])
+                plot(self.means, measures or _PLOTTED, self.aspects, file, suffix[1:])
             else:
                 text = self.to_json() if suffix == ".json" else self.table(measures) + "\n"
-                draft.write_text(text, "utf-8", "replace")
+                file.write(text.encode("utf-8", "replace"))
 
     def __str__(self) -> str:
         return self.table()
@@ -106,13 +109,14 @@ class Evaluation:
         return f"<Evaluation of {len(self.means)} runs on {', '.join(self.aspects)}>"
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, inputs: Inputs) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise unknown_choice("format of evaluation", path.suffix, _FORMATS)
     if path.suffix.lower() in _PICTURES and not find_spec("matplotlib"):
         raise Error(
             "A plot needs matplotlib.", hint="Install the extra: pip install 'likethis[plots]'."
         )
+    check_not_input(path, inputs)
     check_writable(path)
 
 

@@ -54,10 +54,12 @@ def evaluate(
             _figures(collection, labels, contender, count, plan)
             for labels in track(labelled, "Aspects")
         ]
-        for words_, figures in zip(plan.words, zip(*by_aspect, strict=True), strict=True):
-            row = Row(contender.label, contender.swept, None, count, words_, {})
+        by_budget = zip(*by_aspect, strict=True)
+        for budget, figures in zip(plan.words, by_budget, strict=True):
+            row = Row(contender.label, contender.swept, None, count, budget, {})
             rows += _rows(row, labelled, figures, plan)
-    return Evaluation(rows, len(collection), None if folds else plan.draws, plan.folds, plan.seed)
+    draws = None if plan.folds else plan.draws
+    return Evaluation(rows, len(collection), draws, plan.folds, plan.seed, collection.files)
 
 
 def _labelled(collection: Collection, aspects: list[str], plan: Plan) -> list[Labels]:
@@ -96,8 +98,8 @@ def _figures(
     if plan.folds:
         draws = [folded(labels, plan.folds, plan.seed)]
     else:
-        sizes = _example_count(labels, count), _example_count(labels, plan.examples[-1])
-        draws = [[drawn(labels, *sizes, draw, plan.seed)] for draw in range(plan.draws)]
+        size, largest = _example_count(labels, count), _example_count(labels, plan.examples[-1])
+        draws = [[drawn(labels, size, largest, draw, plan.seed)] for draw in range(plan.draws)]
     budgets = [words or labels.mean_length for words in plan.words]
     tallied = [_tallies(collection, labels, contender, splits, budgets) for splits in draws]
     return [

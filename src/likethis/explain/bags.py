@@ -13,7 +13,7 @@ from likethis.index.building import shard_of
 from likethis.index.encoder import compiled_tokenizer
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
-from likethis.text.arrays import Bools, Floats, Ints, bounds_of, owners, reduce_groups
+from likethis.text.arrays import Bools, Floats, Ints, bounds_of, owners
 
 _LONGEST_WORD = 40
 
@@ -74,11 +74,12 @@ class Bags:
         words = [self.terms.spelling[stem] for stem in used.tolist()]
         tokenizer = compiled_tokenizer(self._index.encoder.tokenizer_json)
         pieces = [one.ids for one in tokenizer.encode_batch(words, add_special_tokens=False)]
-        flat = np.array([piece for own in pieces for piece in own], np.int64)
-        vectors = reduce_groups(
-            np.add, self._index.encoder.piece_vectors[flat], bounds_of(list(map(len, pieces)))
+        flat, table = [piece for own in pieces for piece in own], self._index.encoder.piece_vectors
+        has_piece = csr_array(
+            (np.ones(len(flat), table.dtype), flat, bounds_of(list(map(len, pieces)))),
+            shape=(len(words), len(table)),
         )
-        weighted = unit_rows(vectors) * weights[used, None].astype(np.float32)
+        weighted = unit_rows(has_piece @ table) * weights[used, None].astype(np.float32)
         return unit_rows(self.presence[:, used] @ weighted)
 
 

@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from likethis.core.findings import Passage
 from likethis.explain.bags import Bags, Terms
 from likethis.index.building import take
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.run.learning import Aspect
-from likethis.text.arrays import Floats, Ints, bounds_of, owners, ranges, reduce_groups
+from likethis.text.arrays import Floats, owners, reduce_groups
 
 _FEWEST_WORDS, _TOKENS_A_WORD = 3, 8  # A longer passage may show more words.
 _WEAKEST_SHARE = 0.3  # Of the strongest word's weight.
@@ -43,18 +44,27 @@ class Explainer:
         self._aspect = aspect
         self._index = index
 
-    def reasons(self, shard: Shard, places: Sequence[tuple[int, int, int]]) -> list[Why]:
-        """One for each place: a document's number in the shard, a start and an end."""
-        if not places:
+    def why(self, passages: Sequence[Passage]) -> list[Why]:
+        if not passages:
             return []
-        texts = [shard.documents[number].text for number, _, _ in places]
-        words = self._words(shard, np.array(places))
-        terms = [
-            tuple(dict.fromkeys(text[start:end].lower() for start, end in own))
-            for text, own in zip(texts, words, strict=True)
-        ]
-        passages = [text[start:end] for text, (_, start, end) in zip(texts, places, strict=True)]
-        return list(map(Why, words, terms, self._nearest(passages)))
+        like = self._aspect.like
+        texts = list(dict.fromkeys([*like, *(passage.text for passage in passages)]))
+        bags, row_of = Bags(texts, self._index), {text: row for row, text in enumerate(texts)}
+        words, nearest = self._words(bags), _nearest(bags, len(set(like)))
+        reasons = []
+        for passage in passages:
+            row, text, at = row_of[passage.text], passage.text, passage.start
+            reasons.append(
+                Why(
+                    tuple((at + start, at + end) for start, end in words[row]),
+                    tuple(dict.fromkeys(text[start:end].lower() for start, end in words[row])),
+                    texts[nearest[row]] if nearest[row] >= 0 else None,
+                )
+            )
+        return reasons
+
+    def reasons(self, shard: Shard, places: Sequence[tuple[int, int, int]]) -> list[Why]:
+        return self.why([Passage(a, b, shard.documents[n].text[a:b], 1) for n, a, b in places])
 
     def cue_words(self) -> list[str]:
         """The words that speak most for the aspect, strongest first."""
@@ -91,42 +101,33 @@ class Explainer:
         shared = np.array([having[known[stem]] if stem in known else 0 for stem in terms.number])
         return np.asarray((shared * terms.rarity * terms.is_word)[terms.tokens])
 
-    def _words(self, whole: Shard, places: Ints) -> list[tuple[tuple[int, int], ...]]:
-        documents, document = np.unique(places[:, 0], return_inverse=True)
-        shard = take(whole, documents)
-        # Offsets that rise through the whole shard, so that one search finds every passage.
-        origin = bounds_of([len(one.text) + 1 for one in shard.documents])
-        starts = shard.token_start + origin[owners(shard.sentence_bounds[shard.document_bounds])]
-        first, after = np.searchsorted(starts, origin[document] + places[:, 1:].T)
-        tokens, bounds = ranges(first, after), bounds_of(after - first)
-        passage = owners(bounds)
-
-        weight = self._weights(shard, Terms(shard, self._index))[tokens]
-        rank = np.empty(len(tokens), np.int64)
-        rank[np.lexsort((-weight, passage))] = np.arange(len(tokens)) - bounds[passage]
+    def _words(self, bags: Bags) -> list[list[tuple[int, int]]]:
+        """The ranges of each text's weightiest words."""
+        shard, bounds, text = bags.shard, bags.bounds, owners(bags.bounds)
+        weight = self._weights(shard, bags.terms)
+        rank = np.empty(len(weight), np.int64)
+        rank[np.lexsort((-weight, text))] = np.arange(len(weight)) - bounds[text]
         floor = _WEAKEST_SHARE * reduce_groups(np.maximum, weight, bounds)
-        room = _FEWEST_WORDS + (after - first) // _TOKENS_A_WORD
-        counted = (weight > 0) & (weight >= floor[passage]) & (rank < room[passage])
+        room = _FEWEST_WORDS + np.diff(bounds) // _TOKENS_A_WORD
+        counted = (weight > 0) & (weight >= floor[text]) & (rank < room[text])
 
-        words: list[list[tuple[int, int]]] = [[] for _ in places]
-        chosen, owner = tokens[counted], passage[counted]
-        columns = owner, shard.token_start[chosen], shard.token_end[chosen]
-        for number, start, end in zip(*(column.tolist() for column in columns), strict=True):
-            own = words[number]
+        words: list[list[tuple[int, int]]] = [[] for _ in room]
+        columns = text[counted], shard.token_start[counted], shard.token_end[counted]
+        for row, start, end in zip(*(column.tolist() for column in columns), strict=True):
+            own = words[row]
             # In a script without spaces each character is a token.
             own.append((own.pop()[0] if own and own[-1][1] == start else start, end))
-        return list(map(tuple, words))
+        return words
 
-    def _nearest(self, texts: Sequence[str]) -> list[str | None]:
-        like = self._aspect.like
-        bags = Bags([*like, *texts], self._index)
-        weights = bags.terms.rarity * bags.terms.is_word
-        wording, meaning = bags.wording(weights), bags.meaning(weights)
-        nearest: list[str | None] = []
-        for at in range(len(like), len(like) + len(texts), _BLOCK):
-            block = slice(at, at + _BLOCK)
-            likeness = (wording[block] @ wording[: len(like)].T).toarray()
-            likeness += meaning[block] @ meaning[: len(like)].T
-            best = zip(likeness.argmax(axis=1).tolist(), likeness.max(axis=1) > 0, strict=True)
-            nearest += [like[example] if is_alike else None for example, is_alike in best]
-        return nearest
+
+def _nearest(bags: Bags, n_examples: int) -> list[int]:
+    """For each text, the likest of the first texts, which are the examples; -1 if none is alike."""
+    weights = bags.terms.rarity * bags.terms.is_word
+    wording, meaning = bags.wording(weights), bags.meaning(weights)
+    nearest: list[int] = []
+    for at in range(0, len(meaning), _BLOCK):
+        block = slice(at, at + _BLOCK)
+        likeness = (wording[block] @ wording[:n_examples].T).toarray()
+        likeness += meaning[block] @ meaning[:n_examples].T
+        nearest += np.where(likeness.max(axis=1) > 0, likeness.argmax(axis=1), -1).tolist()
+    return nearest

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from likethis.core.errors import Error, UsageError, unknown_choice
-from likethis.core.files import atomic_path, check_writable
+from likethis.core.files import atomic_file, check_writable
 from likethis.exports.checks import Inputs, check_highlight_folder, check_not_input
 from likethis.exports.rows import WriteBatch
 
@@ -32,14 +32,12 @@ __all__ = [
     "open_batches",
     "save",
 ]
-_OFFICE = "application/vnd.openxmlformats-officedocument."
 
 
 @dataclass(frozen=True)
 class Format:
     module: str
     name: str
-    media_type: str
     streams: bool = False
 
     def load(self) -> Any:
@@ -47,14 +45,14 @@ class Format:
 
 
 FORMATS = {
-    ".xlsx": Format("excel", "Excel workbook", _OFFICE + "spreadsheetml.sheet"),
-    ".html": Format("report", "HTML report", "text/html"),
-    ".docx": Format("word", "Word document", _OFFICE + "wordprocessingml.document"),
-    ".md": Format("markdown", "Markdown", "text/markdown"),
-    ".csv": Format("csv", "CSV table", "text/csv", streams=True),
-    ".parquet": Format("parquet", "Parquet table", "application/vnd.apache.parquet", streams=True),
-    ".jsonl": Format("jsonl", "JSON Lines", "application/jsonl", streams=True),
-    ".zip": Format("highlights", "Highlighted PDF and Word files", "application/zip"),
+    ".xlsx": Format("excel", "Excel workbook"),
+    ".html": Format("report", "HTML report"),
+    ".docx": Format("word", "Word document"),
+    ".md": Format("markdown", "Markdown"),
+    ".csv": Format("csv", "CSV table", streams=True),
+    ".parquet": Format("parquet", "Parquet table", streams=True),
+    ".jsonl": Format("jsonl", "JSON Lines", streams=True),
+    ".zip": Format("highlights", "Highlighted PDF and Word files"),
 }
 
 
@@ -83,7 +81,7 @@ def open_batches(path: Path, columns: Sequence[str] = ()) -> Iterator[WriteBatch
     """Write a streamable format a batch at a time. `columns` are the keys of all metadata."""
     check_output(path)
     module = _format_of(path).load()
-    with atomic_path(path) as draft, draft.open("wb") as file, module.batches(file, columns) as add:
+    with atomic_file(path) as file, module.batches(file, columns) as add:
         yield add
 
 
@@ -93,7 +91,7 @@ def save(results: "Results", path: Path) -> None:
         with open_batches(path, results.columns) as write:
             write(results.findings, results.metadata)
     else:
-        with atomic_path(path) as draft, draft.open("wb") as file:
+        with atomic_file(path) as file:
             _format_of(path).load().write(results, file)
 
 

@@ -1,7 +1,7 @@
 """All that is known about one run. What takes work is made when first asked for, and kept."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -110,29 +110,13 @@ class Results:
 
     @cached_property
     def why(self) -> dict[Place, "Why"]:
-        return self.why_of(self.findings)
-
-    def why_of(self, findings: Iterable[Finding]) -> dict[Place, "Why"]:
-        asked: dict[tuple[str, int], dict[Place, tuple[int, int, int]]] = {}
-        for finding in findings:
-            for passage in finding.passages:
-                shard, number = self._homes[finding.document]
-                place = finding.aspect, finding.document, passage.start
-                own = asked.setdefault((finding.aspect, shard), {})
-                own[place] = number, passage.start, passage.end
         reasons: dict[Place, Why] = {}
-        for (aspect, shard), own in asked.items():
-            found = self._explainers[aspect].reasons(self.collection.shards[shard], [*own.values()])
-            reasons.update(zip(own, found, strict=True))
+        for aspect, explainer in self._explainers.items():
+            findings = self.of_aspect(aspect)
+            places = (place for finding in findings for place in places_of(finding))
+            passages = [passage for finding in findings for passage in finding.passages]
+            reasons.update(zip(places, explainer.why(passages), strict=True))
         return reasons
-
-    @cached_property
-    def _homes(self) -> dict[str, tuple[int, int]]:
-        return {
-            document.id: (at, number)
-            for at, shard in enumerate(self.collection.shards)
-            for number, document in enumerate(shard.documents)
-        }
 
     @cached_property
     def _explainers(self) -> dict[str, "Explainer"]:

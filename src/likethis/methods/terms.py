@@ -133,8 +133,10 @@ def _terms(shard: Shard, language: str, stop_words: StopWords) -> Terms:
             ENGLISH_STOP_WORDS | set(ascii_lowercase) | set(filter(str.isdigit, shard.vocabulary))
         )
     spellings = [
-        stem if word not in dropped and any(map(str.isalnum, word)) else ""
-        for word, stem in zip(shard.vocabulary, shard.stems(language), strict=True)
+        stem if is_word and word not in dropped else ""
+        for word, stem, is_word in zip(
+            shard.vocabulary, shard.stems(language), shard.is_word.tolist(), strict=True
+        )
     ]
     stems = sorted(set(spellings) - {""})
     number = {stem: n for n, stem in enumerate(stems)}

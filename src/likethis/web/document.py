@@ -56,19 +56,14 @@ def marks(workspace: Opened, document: str, aspect: str = "") -> Response:
             (finding,) = suggestions.findings([number])
             nearest = finding.nearest and record(finding.nearest) | {"aspect": name}
             shown |= {"status": finding.status, "nearest": nearest}
-            shown["suggestions"] += explained(outlook, name, number, passages)
+            shown["suggestions"] += explained(outlook, name, passages)
         else:
             shown["suggestions"] += [record(passage) | {"aspect": name} for passage in passages]
     return reply(shown)
 
 
-def explained(
-    outlook: Outlook, aspect: str, number: int, passages: tuple[Passage, ...]
-) -> list[Record]:
-    at, inner = outlook.places.home(number)
-    explainer = Explainer(outlook.suggestions[aspect].aspect, outlook.index())
-    places = [(inner, passage.start, passage.end) for passage in passages]
-    reasons = explainer.reasons(outlook.places.shards[at], places)
+def explained(outlook: Outlook, aspect: str, passages: tuple[Passage, ...]) -> list[Record]:
+    reasons = Explainer(outlook.suggestions[aspect].aspect, outlook.index()).why(passages)
     return [
         record(passage)
         | {"aspect": aspect, "words": why.words, "example": why.example and excerpt(why.example)}

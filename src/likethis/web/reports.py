@@ -37,7 +37,7 @@ def question(
         return reply(None)
     ((id_, passage),) = questions
     document, start, end = outlook.places.document(id_), passage.start, passage.end
-    (asked,) = explained(outlook, aspect, outlook.places.number_of(id_), (passage,))
+    (asked,) = explained(outlook, aspect, (passage,))
     return reply(
         named(document)
         | asked

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from likethis.core.errors import Error
-from likethis.core.files import atomic_path
+from likethis.core.files import atomic_file
 from likethis.workspace.schema import APPLICATION_ID, MIGRATIONS
 
 _PATIENCE = 20  # Seconds to wait for another process's write.
@@ -27,10 +27,7 @@ class Database:
         self.folder = path.resolve().parent
         self._turn = threading.RLock()
         if create and not (path.is_file() and path.stat().st_size):
-            with atomic_path(path) as draft, closing(sqlite3.connect(draft)) as new:
-                draft.chmod(0o600)  # It holds the documents' text, even that of locked files.
-                new.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                _migrate(new, 0)
+            _create(path)
         if not path.is_file():
             raise Error(
                 f"There is no workspace {path}.",
@@ -140,6 +137,14 @@ def _stored(value: Any) -> Any:
         except UnicodeEncodeError:
             return value.encode("utf-8", "surrogatepass")
     return value
+
+
+def _create(path: Path) -> None:
+    """Only its owner may read it: it holds the documents' text, even that of locked files."""
+    with closing(sqlite3.connect(":memory:")) as new, atomic_file(path, 0o600) as file:
+        new.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        _migrate(new, 0)
+        file.write(new.serialize())
 
 
 def _migrate(connection: sqlite3.Connection, version: int) -> None:

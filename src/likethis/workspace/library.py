@@ -1,20 +1,21 @@
-"""A workspace's documents: keep them, and follow their files when those change."""
+"""Take documents into a workspace, and follow their files when those change."""
 
 import hashlib
-import json
 import os
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from likethis.core.documents import Block, Document, Span
+from likethis.core.documents import Document
 from likethis.readers.sources import distinct_id
-from likethis.workspace.anchors import Version, find_again
+from likethis.workspace import documents as stored
 from likethis.workspace.database import Database, text_of
+from likethis.workspace.documents import details_of
+from likethis.workspace.files import File, digest_of, files_of
+from likethis.workspace.orphans import move_decisions
 
 
 @dataclass
@@ -28,50 +29,12 @@ class Changes:
     losses: list[str] = field(default_factory=list)
 
 
-class File(NamedTuple):
-    number: int
-    name: str
-    place: str | None
-    digest: str
-
-
 class _Row(NamedTuple):
     number: int
     position: int | None
     id: str
     digest: str
     details: str
-
-
-def load_documents(database: Database, source_of: Callable[[File], str]) -> list[Document]:
-    documents = []
-    with database.reading():
-        sources = {file.number: source_of(file) for file in files_of(database)}
-        rows = database.rows(
-            "SELECT file, id, digest, details, text FROM documents "
-            "WHERE position IS NOT NULL ORDER BY file, position"
-        )
-    try:
-        for file, id_, digest, details, text in rows:
-            document = _restored(text_of(id_), text_of(text), details, sources[file])
-            if document.digest() != digest:
-                raise database.damaged()
-            documents.append(document)
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise database.damaged() from error
-    return documents
-
-
-def files_of(database: Database) -> list[File]:
-    rows = database.rows("SELECT number, name, place, digest FROM files")
-    return [File(n, text_of(name), at and text_of(at), digest) for n, name, at, digest in rows]
-
-
-def digest_of(path: Path) -> str:
-    """Empty if the file cannot be read."""
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
 
 
 class Intake:
@@ -176,7 +139,8 @@ class Intake:
 
     def _write(self, file: int, position: int, document: Document, row: _Row | None) -> None:
         id_ = distinct_id(document.id, self._ids)
-        values = position, id_, document.digest(), _details(document)
+        digest = document.digest()
+        values = position, id_, digest, details_of(document)
         if row is None:
             self._database.run(
                 "INSERT INTO documents (position, id, digest, details, text, file) "
@@ -185,8 +149,8 @@ class Intake:
             )
             self.changes.added += 1
         elif values != row[1:]:
-            if row.digest != values[2] or row.position is None:
-                self._move_decisions(row, document.text)
+            if row.digest != digest or row.position is None:
+                move_decisions(self._database, row.number, document.text)
                 self.changes.changed += 1
             self._database.run(
                 "UPDATE documents SET position = ?, id = ?, digest = ?, details = ?, text = ? "
@@ -199,7 +163,7 @@ class Intake:
         self._count_revision()
 
     def _remove(self, row: _Row) -> None:
-        self._move_decisions(row, None)
+        move_decisions(self._database, row.number, None)
         self._database.run("UPDATE documents SET position = NULL WHERE number = ?", row.number)
         self._database.run(
             "DELETE FROM documents WHERE number = ?1 "
@@ -208,33 +172,6 @@ class Intake:
         )
         self.changes.removed += 1
         self._count_revision()
-
-    def _move_decisions(self, row: _Row, text: str | None) -> None:
-        """Undone and retracted decisions move too, for they may come back; orphans try again."""
-        database = self._database
-        database.run("DELETE FROM audit_documents WHERE document = ?", row.number)
-        outgoing = text_of(database.value("SELECT text FROM documents WHERE number = ?", row[0]))
-        versions, new = {row.digest: Version(outgoing)}, Version(text or "")
-        for number, kind, start, end, orphan_of in database.rows(
-            'SELECT number, kind, start, "end", orphan_of FROM decisions WHERE document = ?', row[0]
-        ):
-            digest = orphan_of or row.digest
-            if digest not in versions:
-                former = database.value("SELECT text FROM former_texts WHERE digest = ?", digest)
-                versions[digest] = Version(text_of(former))
-            if kind in ("like", "unlike"):
-                place = find_again(start, end, versions[digest], new)
-            else:  # Nobody has read what is new in it.
-                place = (0, 0) if versions[digest].letters == new.letters else None
-            if place and text is not None:
-                database.run(
-                    'UPDATE decisions SET start = ?, "end" = ?, text = ?, orphan_of = NULL '
-                    "WHERE number = ?",
-                    *(*place, text[place[0] : place[1]], number),
-                )
-            elif not orphan_of:
-                database.run("INSERT OR IGNORE INTO former_texts VALUES (?, ?)", digest, outgoing)
-                database.run("UPDATE decisions SET orphan_of = ? WHERE number = ?", digest, number)
 
     def _count_revision(self) -> None:
         self._database.run("UPDATE revisions SET documents = documents + 1")
@@ -247,7 +184,8 @@ def _paired(rows: Sequence[_Row], name: str, documents: Sequence[Document]) -> d
     old = {row: (row.id.removeprefix(name), row.digest) for row in rows}
     new = {n: (d.id.removeprefix(d.source), d.digest()) for n, d in enumerate(documents)}
     pairs = {}
-    for compared in (slice(0, 2), slice(1, 2), slice(0, 1)):
+    id_and_text, only_text, only_id = slice(0, 2), slice(1, 2), slice(0, 1)
+    for compared in (id_and_text, only_text, only_id):
         waiting: defaultdict[Hashable, list[_Row]] = defaultdict(list)
         for row, key in reversed(old.items()):
             waiting[key[compared]].append(row)
@@ -258,25 +196,5 @@ def _paired(rows: Sequence[_Row], name: str, documents: Sequence[Document]) -> d
     return pairs
 
 
-def _details(document: Document) -> str:
-    details = {
-        "title": document.title,
-        "lost": document.lost,
-        "blocks": document.blocks,
-        "spans": [(span.start, span.end, span.aspect) for span in document.spans],
-        "complete": list(document.complete),
-        "metadata": {str(key): value for key, value in document.metadata.items()},
-    }
-    return json.dumps({key: value for key, value in details.items() if value}, default=_plain)
-
-
-def _plain(value: Any) -> object:
-    """numpy's numbers stay numbers; dates and the like become text."""
-    return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def _restored(id_: str, text: str, details: str, source: str) -> Document:
-    known = json.loads(details)
-    known["blocks"] = [Block(*block) for block in known.get("blocks", ())]
-    known["spans"] = [Span(id_, *span) for span in known.get("spans", ())]
-    return Document(id_, text, source=source, **known)
+def load_documents(database: Database, source_of: Callable[[File], str]) -> list[Document]:
+    return stored.load_documents(database, {f.number: source_of(f) for f in files_of(database)})

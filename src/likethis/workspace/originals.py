@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from likethis.core.errors import Error
 from likethis.workspace.database import Database
-from likethis.workspace.library import File, digest_of, files_of
+from likethis.workspace.files import File, digest_of, files_of
 
 
 class Originals:

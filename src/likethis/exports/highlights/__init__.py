@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from likethis.core.documents import Document
 from likethis.core.errors import Error
-from likethis.core.files import atomic_path
+from likethis.core.files import atomic_file
 from likethis.core.findings import Finding
 from likethis.core.progress import track
 from likethis.exports.checks import FOLDER_MARK, check_highlight_folder
@@ -43,8 +43,8 @@ def write_folder(results: Results, folder: Path) -> list[Path]:
             raise Error(
                 f"{path} cannot be written: {error.strerror}.", hint="Name another folder."
             ) from error
-        with atomic_path(path) as draft:
-            draft.write_bytes(content)
+        with atomic_file(path) as file:
+            file.write(content)
         written.append(path)
     if failures:
         raise Error(
