@@ -1,6 +1,7 @@
 """The main job through the real command."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -73,6 +74,22 @@ def test_bad_input_gets_one_message_and_no_output(command, tmp_path, arguments, 
     assert not (tmp_path / "found.jsonl").exists()
 
 
+@pytest.mark.parametrize("name", ["out.jsonl", "out.xlsx", "out.parquet", "out.model"])
+def test_a_full_disk_gets_an_error_and_leaves_the_earlier_file(name, tmp_path):
+    (earlier := tmp_path / name).write_text("earlier")
+    option = "--save-model" if name == "out.model" else "-o"
+    done = subprocess.run(
+        [sys.executable, "-m", "likethis", "extract", PATENTS, "--like", PROBLEMS, option, earlier],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+
+    assert done.returncode == 1 and "Traceback" not in done.stderr, done.stderr
+    assert f"{name} could not be written" in done.stderr
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(earlier, "earlier")]
+
+
 def test_the_listing_is_utf_8_under_an_ascii_locale(command, tmp_path):
     (tmp_path / "pump.txt").write_text("Die Düse 🙂 leckt.", "utf-8")
     done = command(
@@ -143,6 +160,6 @@ def test_names_of_example_files(tmp_path):
         None: [str(odd)],
         "aim": ["a.txt", "~nobody-of-this-name/b.txt"],
     }
-    for wrong in ("aim=", "Pumps leak at x=3. " * 40 + "So do fans."):
+    for wrong in ("aim=", "pumps leak", "Pumps leak at x=3. " * 40 + "So do fans."):
         with pytest.raises(Error, match="names no file of examples"):
             parse_named_files([wrong])

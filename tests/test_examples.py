@@ -167,6 +167,7 @@ def test_a_highlight_in_a_section_that_is_left_out_still_teaches(choice):
         ({"like": Span(FIRST, 0.0, 9.0)}, "is not an example"),
         ({"like": b"bytes"}, "b'bytes' is not an example"),
         ({"like": str(EXAMPLES / "problem.txt")}, r"is the name of a file.*pathlib\.Path"),
+        ({"like": "porblem.txt"}, "is the name of a file"),
         ({"like": EXAMPLES / "missing.txt"}, "There is no file or folder .*missing.txt"),
         ({"like": LOOSE, "unlike": LOOSE}, "both an example and a counter-example"),
         ({"like": LOOSE, "unlike": {"liek": "Other words."}}, "Did you mean like"),

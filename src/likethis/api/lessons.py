@@ -101,7 +101,7 @@ def _lessons_of(item: Any, name: str | None, options: ReadOptions) -> dict[str, 
         for lesson in lessons.values():
             lesson.files.append(os.fspath(item))
         return lessons
-    if isinstance(item, str) and suffix_of(item) in BY_SUFFIX and os.path.isfile(item):  # noqa: PTH113
+    if isinstance(item, str) and _is_file_name(item):
         raise UsageError(
             f"The example {item!r} is the name of a file, and a string is taken as a passage.",
             hint=f"Give pathlib.Path({item!r}) to read the examples in it.",
@@ -117,6 +117,12 @@ def _lessons_of(item: Any, name: str | None, options: ReadOptions) -> dict[str, 
         f"{item!r:.80} is not an example.",
         hint="Give text, Span(document_id, start, end), a Document with spans, or a Path.",
     )
+
+
+def _is_file_name(text: str) -> bool:
+    """A mistyped one too, which would otherwise teach as a passage of two words."""
+    is_one_word = text.isascii() and len(text.split()) == 1
+    return suffix_of(text) in BY_SUFFIX and (is_one_word or os.path.isfile(text))  # noqa: PTH113
 
 
 def _is_range(item: Any) -> bool:

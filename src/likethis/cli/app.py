@@ -77,6 +77,10 @@ def main() -> None:
     except Error as error:
         say_error(error)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        hint = "Write .jsonl, .csv or .parquet, which are streamed, or divide the largest files."
+        say_error(Error("There is not enough memory for this run.", hint))
+        sys.exit(1)
     except OSError as error:
         # Python would flush the failed stream again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -15,13 +15,14 @@ from likethis.api.model import Model
 from likethis.api.stream import Counts, Stream, check_streamed, is_folder
 from likethis.cli.listing import show_listing
 from likethis.cli.summary import say_counts, say_reading
-from likethis.cli.terminal import counted, printable, say
+from likethis.cli.terminal import printable, say
 from likethis.core.documents import Document
 from likethis.core.errors import UsageError
 from likethis.core.files import check_writable
 from likethis.core.findings import Finding
 from likethis.exports import check_highlight_folder, check_not_input, check_output, is_streamable
 from likethis.exports.jsonl import write_jsonl
+from likethis.exports.phrases import counted
 from likethis.index.sample import fits_in_sample
 from likethis.methods import Method
 from likethis.readers.sources import Reading

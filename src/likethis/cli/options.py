@@ -58,13 +58,17 @@ def parse_named_files(arguments: list[str] | None) -> dict[str | None, list[Path
         name, equals, path = argument.partition("=")
         if not equals or os.path.lexists(argument):
             name, path = "", argument
-        if not path or (" " in argument and argument.endswith(".") and not os.path.lexists(path)):
+        if not path or (_reads_as_a_passage(argument) and not os.path.lexists(path)):
             raise UsageError(
                 f"{argument[:40]!r} names no file of examples.",
                 hint="Paste the passages into a text file, and give FILE or NAME=FILE.",
             )
         files.setdefault(name or None, []).append(Path(os.path.expanduser(path)))  # noqa: PTH111
     return files
+
+
+def _reads_as_a_passage(argument: str) -> bool:
+    return " " in argument and (argument.endswith(".") or not set(argument) & set("./\\"))
 
 
 def with_examples_spread(arguments: list[str]) -> list[str]:

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from likethis.cli.terminal import counted, say
+from likethis.cli.terminal import say
 from likethis.core.findings import Status
+from likethis.exports.phrases import counted
 
 if TYPE_CHECKING:
     from likethis.run.learning import Aspect

@@ -55,16 +55,22 @@ class Document:
     def __post_init__(self) -> None:
         for name in ("id", "text", "title"):
             if not isinstance(value := getattr(self, name), str):
-                raise UsageError(
-                    f"The {name} of document {self.id!r} must be a string, "
-                    f"not {type(value).__name__}.",
-                    hint="Convert it with str(); a missing text or title is an empty string.",
+                raise self._wrong(
+                    name,
+                    f"a string, not {type(value).__name__}",
+                    "Convert it with str(); a missing text or title is an empty string.",
                 )
         if self.spans and not all(isinstance(span, Span) for span in self.spans):
-            raise UsageError(
-                f"The spans of document {self.id!r} must be Span objects.",
-                hint="Give Span(document_id, start, end, aspect).",
+            raise self._wrong(
+                "spans", "Span objects", "Give Span(document_id, start, end, aspect)."
             )
+        if self.blocks and not all(isinstance(block, Block) for block in self.blocks):
+            raise self._wrong("blocks", "Block objects", "Give Block(kind, start, end, label).")
+        if not isinstance(self.metadata, Mapping):
+            raise self._wrong("metadata", "a dictionary", "Leave it out if there is none.")
+
+    def _wrong(self, name: str, wanted: str, hint: str) -> UsageError:
+        return UsageError(f"The {name} of document {self.id!r} must be {wanted}.", hint)
 
     def digest(self) -> str:
         """Identifies the text, so that offsets are never applied to another."""

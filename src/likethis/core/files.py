@@ -75,25 +75,3 @@ def _draft_file(draft: Path, mode: int) -> Iterator[BinaryIO]:
         yield file
         # Python follows the link only if it is given a descriptor, which is otherwise unused.
         os.link(_OPEN_FILES / str(nameless), draft, src_dir_fd=nameless)
-
-
-@contextmanager
-def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a path to write, which replaces `path` only once it is whole and on disk."""
-    check_writable(path)
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.draft{target.suffix}")
-    try:
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)  # A private file stays private.
-        draft.replace(target)
-    except OSError as error:
-        raise Error(
-            f"{path} could not be written: {error.strerror or error}.",
-            hint="Free some space, close the file in other programs, or name another.",
-        ) from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Pretrained vectors: a sentence transformer in ONNX form, and a table distilled from it."""
 
 import logging
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -110,7 +111,7 @@ class Encoder:
 
     @cached_property
     def _files(self) -> tuple[Path, Path]:
-        folder = Path(self.name)
+        folder = Path(os.path.expanduser(self.name))  # noqa: PTH111
         if not folder.is_dir():
             folder = cache_folder() / "encoders" / self.name.replace("/", "--")
             if not _files_in(folder):
