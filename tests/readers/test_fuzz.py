@@ -12,8 +12,8 @@ from readers.made import PROSE, docx, highlight, lines, paragraph, pdf, read, ru
 from likethis.index.building import shard_of
 from likethis.readers.file import File
 from likethis.readers.formats import documents_in
-from likethis.readers.jsonl import to_record
 from likethis.readers.options import ReadOptions
+from likethis.readers.tables.records import to_record
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 15))
 TEXT = "SUMMARY\n\n[0001] A pump.\n\n1.1 It leaks.\n\nWe claim:\n1. A pump.\n2. A seal.\n"

@@ -186,3 +186,12 @@ def test_a_page_gives_its_main_content_whatever_it_declares(tmp_path, charset, e
         "Уплотнения быстро изнашиваются.",
     ]
     assert list(labelled(document, "section")) == ["Утечки"]
+
+
+def test_prose_in_a_closed_tab_or_under_a_suspect_name_is_kept(tmp_path):
+    marks = ['id="related-work"', "hidden", 'aria-hidden="true"', 'style="display:none"', ""]
+    texts = [f"Either party may end this agreement with a notice of {n} months." for n in range(5)]
+    parts = [f"<div {mark}><p>{text}</p></div>" for mark, text in zip(marks, texts, strict=True)]
+    banner = f"<div hidden><p>{'We use cookies. ' * 5}</p></div>"
+    page = f"<html><body><main>{''.join(parts)}</main>{banner}</body></html>"
+    assert read_one(saved(tmp_path, "a.html", page)).text.split("\n\n") == texts

@@ -197,6 +197,19 @@ def test_a_pipe_and_a_url_can_be_read_twice(tmp_path):
     assert (len(reading.passed_over), reading.is_of_files) == (1, False)
 
 
+def test_an_archive_is_shared_among_workers_and_keeps_its_order(tmp_path, monkeypatch):
+    hire, hired = workers._hire, []
+    monkeypatch.setattr(workers, "_hire", lambda stop: hired.append(stop) or hire(stop))
+    texts = [f"Member {number}." for number in range(10, 31)]
+    members = {f"{text}txt": text for text in reversed(texts)} | {"a.png": "", ".b.txt": "No."}
+    path = saved(tmp_path, "a.zip", zipped(members))
+    assert [d.text for d in read(path)] == texts
+    assert [d.text for d in read(path)] == texts  # From the cache.
+    assert len(hired) == 8
+    pictures = saved(tmp_path, "b.zip", zipped({"a.png": "", "b.png": ""}))
+    assert "holds no documents" in read_one(pictures).lost
+
+
 def nested_zip(depth):
     return zipped({"a.zip": nested_zip(depth - 1)} if depth else {"a.txt": "Text."})
 
@@ -208,10 +221,11 @@ def nested_zip(depth):
         ("a.txt.gz", lambda: gzip.compress(b" " * 10**7) * 12, "unpacked size"),
         ("a.zip", lambda: nested_zip(limits.DEEPEST_ARCHIVE), "nesting (3 archives)"),
         ("a.xml", lambda: "<a>" * 300 + "x" + "</a>" * 300, "nesting (256 levels)"),
+        ("a.xml", lambda: f"<a>{'word ' * 2_100_000}</a>", "size (10 MB)"),
         ("a.html", lambda: "<div>" * 100_000 + "x", "nesting (5,000 levels)"),
         ("a.pdf", lambda: pdf(*[[]] * (limits.MOST_PAGES + 1)), "pages (10,000)"),
     ],
-    ids=["zip", "gzip", "archives", "XML", "HTML", "pages"],
+    ids=["zip", "gzip", "archives", "XML", "XML text", "HTML", "pages"],
 )
 def test_input_past_a_limit_is_refused_by_name(tmp_path, name, make, limit):
     assert f"is past the limit on {limit}" in read_one(saved(tmp_path, name, make())).lost

@@ -50,6 +50,7 @@ SAVED_WAYS = {
     "title": "Reviews, spring\r\n\r\n" + table(delimiter=";"),
     "padded title": table([["Exported", "today", ""], ["", "", ""], *ROWS]),
     "empty columns": table([["", *row, ""] for row in ROWS]),
+    "totals": table([*ROWS, ["Grand Total", "8", ""], ["", "", "TOTAL:"]]),
     "header again": table([*ROWS[:2], ROWS[0], *ROWS[2:]]),
 }
 

@@ -32,7 +32,7 @@ def read(
     """
     from likethis.api.sources import no_documents, open_reading
     from likethis.exports.jsonl import json_line
-    from likethis.readers.jsonl import to_record
+    from likethis.readers.tables.records import to_record
 
     reading = open_reading(
         sources or [], column, passwords or (), sections or (), skip_sections or ()

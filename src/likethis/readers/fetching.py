@@ -30,6 +30,15 @@ def is_isolated(file: File) -> bool:
     return FORMATS[format_of(file)].isolated
 
 
+def deliveries_of(path: Path, file: File) -> "list[Delivery]":
+    """One for an isolated file, or several for an archive."""
+    if format_of(file) != "zip":
+        return [Delivery(path, file)]
+    from likethis.readers.archives import shares_of
+
+    return [Delivery(path, share) for share in shares_of(file)]
+
+
 def read_here(path: Path, file: File) -> Iterator[Document]:
     """Streams. Only gzipped files are cached: the others are read as fast as the cache is."""
     if file.size > _LARGEST_CACHED_GZIP or not file.name.lower().endswith(".gz"):
@@ -45,7 +54,8 @@ def read_here(path: Path, file: File) -> Iterator[Document]:
             yield from unpacked(batch, file.name)
         return
     frames, size, is_sound = [], 0, True
-    for batch, is_sound in packed(documents_in(replace(file, name=NAME))):  # noqa: B007
+    for batch, has_failure in packed(documents_in(replace(file, name=NAME))):
+        is_sound &= not has_failure
         if (size := size + len(batch)) <= _LARGEST_ENTRY:
             frames.append(frame(batch))
         yield from unpacked(batch, file.name)
@@ -66,13 +76,14 @@ class Delivery:
 
     def fetch(self, cancelled: threading.Event) -> None:
         try:
-            self._fetch(self._path, self._file, cancelled)
+            self._fetch(cancelled)
         except Exception as error:
             self._failure = error
         finally:
             self._lengths.put(None)
 
-    def _fetch(self, path: Path, file: File, cancelled: threading.Event) -> None:
+    def _fetch(self, cancelled: threading.Event) -> None:
+        path, file = self._path, self._file
         stamp = path.stat().st_mtime_ns
         key = _key(path, file) if file.size <= _LARGEST_CACHED_FILE and not _is_secret(file) else ""
         if key and (entry := cache.load("read", key)) is not None:
@@ -81,11 +92,8 @@ class Delivery:
             return
         from likethis.readers.workers import read_apart
 
-        if (
-            read_apart(path, file, self._put, cancelled)
-            and key
-            and path.stat().st_mtime_ns == stamp
-        ):
+        is_sound = read_apart(path, file, self._put, cancelled)
+        if is_sound and key and path.stat().st_mtime_ns == stamp:
             with self._lock:
                 if self._waiting.seek(0, io.SEEK_END) > _LARGEST_ENTRY:
                     return
@@ -130,4 +138,5 @@ def _key(path: Path, file: File) -> str:
         while chunk := stream.read(1 << 20):
             digest.update(chunk)
     column = file.options.column if FORMATS[format_of(file)].has_rows else None
-    return cache.key_of(digest.digest(), repr((file.suffix, column, bool(find_spec("rapidocr")))))
+    has_ocr = bool(find_spec("rapidocr"))
+    return cache.key_of(digest.digest(), repr((file.suffix, file.share, column, has_ocr)))

@@ -25,7 +25,10 @@ _MARKS_AND_SPACE = BOM_UTF8 + BOM_UTF16 + b" \t\r\n"
 
 @dataclass(frozen=True)
 class File:
-    """`name` goes into ids and messages. `depth` counts the archives around it."""
+    """`name` goes into ids and messages. `depth` counts the archives around it.
+
+    Of an archive with the `share` (2, 8), only the third eighth of the members is read.
+    """
 
     name: str
     suffix: str
@@ -34,6 +37,7 @@ class File:
     options: ReadOptions
     source: str
     depth: int = 0
+    share: tuple[int, int] = (0, 1)
 
     @classmethod
     def named(

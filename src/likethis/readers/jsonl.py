@@ -13,9 +13,7 @@ from likethis.core.errors import UnreadableDocument
 from likethis.readers import limits
 from likethis.readers.decoding import lines_of, text_of_file
 from likethis.readers.file import File
-from likethis.readers.tables.records import BadRecord, documents_in_records, to_record
-
-__all__ = ["read_json", "to_record"]
+from likethis.readers.tables.records import BadRecord, documents_in_records
 
 _BLANK = re.compile(r"[\s\x1a]*")  # DOS ends a file with Ctrl-Z.
 _TOO_DEEP = f"is past the limit on nesting ({limits.DEEPEST_JSON} levels)"

@@ -30,20 +30,20 @@ def read_frame(stream: IO[bytes]) -> bytes | None:
 
 
 def packed(documents: Iterable[Document]) -> Iterator[tuple[bytes, bool]]:
-    """Batches of documents, each with whether all of its documents gave text or meant to."""
-    rows, size, is_sound = [], 0, True
+    """Batches of documents, each with whether one of them could not be read at all."""
+    rows, size, has_failure = [], 0, False
     for one in documents:
         spans = [(span.start, span.end, span.aspect) for span in one.spans] if one.spans else ()
         blocks = [tuple(block) for block in one.blocks] if one.blocks else ()
         rows.append(
             (one.id, one.text, one.title, spans, one.complete, blocks, one.metadata, one.lost)
         )
-        is_sound &= bool(one.text or not one.lost)
+        has_failure |= bool(one.lost and not one.text)
         if (size := size + len(one.text) + 200) > _FRAME_CHARACTERS:
-            yield marshal.dumps(rows), is_sound
-            rows, size = [], 0
+            yield marshal.dumps(rows), has_failure
+            rows, size, has_failure = [], 0, False
     if rows:
-        yield marshal.dumps(rows), is_sound
+        yield marshal.dumps(rows), has_failure
 
 
 def unpacked(batch: bytes, name: str) -> Iterator[Document]:

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,7 +21,7 @@ from likethis.core.documents import Document
 from likethis.core.errors import UsageError
 from likethis.core.progress import track
 from likethis.core.threads import cores
-from likethis.readers.fetching import Delivery, is_isolated, read_here
+from likethis.readers.fetching import Delivery, deliveries_of, is_isolated, read_here
 from likethis.readers.file import File
 from likethis.readers.formats import explained
 from likethis.readers.listing import files_of, is_url
@@ -102,13 +103,12 @@ class Reading:
 
     def __iter__(self) -> Iterator[Document]:
         seen: set[str] = set()
-        chooses_sections = bool(self.options.sections or self.options.skip_sections)
         for documents in track(self._in_order(), "Reading", len(self._inputs)):
             for document in documents:
                 if self._distinct and (id_ := distinct_id(document.id, seen)) != document.id:
                     spans = [replace(span, document=id_) for span in document.spans]
                     document = replace(document, id=id_, spans=spans or ())
-                yield with_sections_chosen(document, self.options) if chooses_sections else document
+                yield with_sections_chosen(document, self.options)
 
     def _in_order(self) -> Iterator[Iterable[Document]]:
         """Workers read ahead; what is read here waits its turn, and so is streamed."""
@@ -142,9 +142,10 @@ class Reading:
             path = self._local(given)
             file = File.at(path, given, self.options)
             if is_isolated(file):
-                delivery = Delivery(path, file)
-                pool.submit(delivery.fetch, cancelled)
-                return delivery
+                deliveries = deliveries_of(path, file)
+                for delivery in deliveries:
+                    pool.submit(delivery.fetch, cancelled)
+                return chain.from_iterable(deliveries)
         except Exception as error:
             return _failed(given, error)
         return read_here(path, file)
@@ -180,8 +181,7 @@ class Reading:
 def read_content(content: bytes, name: str, options: ReadOptions) -> Iterator[Document]:
     """The documents in bytes that are in no file, such as an upload."""
     for document in _read_stream(io.BytesIO(content), name, options, threading.Event()):
-        chooses_sections = options.sections or options.skip_sections
-        yield with_sections_chosen(document, options) if chooses_sections else document
+        yield with_sections_chosen(document, options)
 
 
 def distinct_id(id_: str, seen: set[str]) -> str:

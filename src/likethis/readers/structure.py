@@ -185,7 +185,7 @@ def _numbered_paragraphs(text: str, headings: Iterable[int]) -> list[Block]:
 
 def with_sections_chosen(document: Document, options: ReadOptions) -> Document:
     """Mark what the options leave out as skipped. A section takes its subsections along."""
-    if not document.text:
+    if not (options.sections or options.skip_sections) or not document.text:
         return document
     size = len(document.text)
     blocks = list(document.blocks) or inferred_blocks(document.text, typed_headings(document.text))

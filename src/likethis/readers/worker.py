@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from likethis.core.progress import listener
+from likethis.core.progress import listener, track
 from likethis.readers import limits
 from likethis.readers.file import File
 from likethis.readers.formats import documents_in
@@ -40,12 +40,15 @@ def serve() -> None:
 
     listener.set(on_progress)
     while request := read_frame(sys.stdin.buffer):
-        path, suffix, column, passwords = marshal.loads(request)
-        file = replace(File.at(Path(path), NAME, ReadOptions(column, passwords)), suffix=suffix)
-        is_sound = True
-        for batch, is_sound in packed(documents_in(file)):  # noqa: B007
+        path, suffix, share, column, passwords = marshal.loads(request)
+        file = File.at(Path(path), NAME, ReadOptions(column, passwords))
+        documents = documents_in(replace(file, suffix=suffix, share=share))
+        ending = DONE
+        for batch, has_failure in packed(track(documents, "Documents")):
             send(batch)
-        send(DONE if is_sound else DONE_WITH_FAILURES)
+            if has_failure:
+                ending = DONE_WITH_FAILURES
+        send(ending)
 
 
 def _limit_memory() -> None:

@@ -74,6 +74,7 @@ def read_apart(
         request = (
             str(path.absolute()),
             file.suffix,
+            file.share,
             file.options.column,
             tuple(file.options.passwords),
         )

@@ -4,7 +4,8 @@ from lxml.etree import _Element
 
 from likethis.core.documents import Document
 from likethis.readers.file import File
-from likethis.readers.markup.flow import Role, by_tag, tag_of, text_in, write
+from likethis.readers.markup.flow import Role, by_tag, text_in, write
+from likethis.readers.markup.parsing import tag_of
 from likethis.readers.structure import Outline
 
 _JATS = by_tag(

@@ -6,6 +6,7 @@ from typing import Literal
 
 from lxml.etree import _Element
 
+from likethis.readers.markup.parsing import tag_of
 from likethis.readers.structure import Outline, heading_level
 
 # A `line` starts a new line inside a paragraph, and a `cell` is set apart by a space. A `group`
@@ -16,10 +17,6 @@ Role = Literal[
 Roles = Callable[[_Element], Role]
 _LINE_END = "\0"
 _DIGITS = re.compile(r"\d+[a-z]?")
-
-
-def tag_of(element: _Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def by_tag(**tags: str) -> Roles:

@@ -15,6 +15,10 @@ from likethis.readers.structure import Heading, inferred_blocks, typed_headings,
 
 _NESTING = re.compile(r"<(/?)(?:div|span|table|ul|ol|section|blockquote|b|i|em)\b", re.IGNORECASE)
 _LEAST_MAIN = 0.2  # Of a page's text. With less, the guess at its main content has failed.
+_CONTENT = "main p, article p, [role=main] p"
+_MARKS = frozenset(["id", "class", "hidden", "aria-hidden", "aria-expanded", "style"])
+_SHORTEST_PROSE = 60  # Characters.
+_STOPS = (".", ";", ":", "。")
 _LINE = re.compile(r"\S[^\n]*")
 # Drafts and RFCs keep the foot and head of each printed page.
 _PAGE_BREAK = re.compile(r"(?<!\n)\n++[^\n]{0,80}\[Page \d+\]\s++[^\n]{0,80}(?:19|20)\d\d[ \t]*\n+")
@@ -30,6 +34,7 @@ def read_html(file: File) -> Iterator[Document]:
             yield patent
             return
     tree: Any = HTMLTree.parse(page)
+    _unmark_prose(tree)
     text, whole = _text(tree, main_content=True), _text(tree, main_content=False)
     if len(text) < _LEAST_MAIN * len(whole):
         text = whole
@@ -47,6 +52,17 @@ def read_html(file: File) -> Iterator[Document]:
         title=" ".join((tree.title or "").split()) or next((h.label for h in headings), ""),
         blocks=inferred_blocks(text, with_title(headings) or typed_headings(text)),
     )
+
+
+def _unmark_prose(tree: Any) -> None:
+    """Within the content that a page marks, sentences count, even in a tab or "related" work."""
+    for paragraph in tree.document.query_selector_all(_CONTENT):
+        text = paragraph.text.strip()
+        node = paragraph if len(text) > _SHORTEST_PROSE and text.endswith(_STOPS) else None
+        while node is not None and node.tag != "body":
+            for name in _MARKS.intersection(node.attrs):
+                node.delattr(name)
+            node = node.parent
 
 
 def _text(tree: Any, main_content: bool) -> str:

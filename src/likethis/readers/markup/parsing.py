@@ -33,7 +33,14 @@ def parse_xml(content: bytes, name: str, recover: bool = False) -> etree._Elemen
         if "depth" in error.msg:
             limit = f"nesting ({limits.DEEPEST_XML} levels)"
             raise limits.past_limit(name, limit, "Save it with a simpler structure.") from error
+        if "too long" in error.msg or "huge text" in error.msg:
+            raise limits.too_large(f"A text or picture in {name}", limits.LARGEST_NODE) from error
         raise
+
+
+def tag_of(element: etree._Element) -> str:
+    """Without its namespace."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def self_contained(text: str) -> bytes:

@@ -13,8 +13,7 @@ from likethis.readers import limits
 from likethis.readers.decoding import lines_of
 from likethis.readers.file import File
 from likethis.readers.markup.articles import article_in, is_article, other_xml_in
-from likethis.readers.markup.flow import tag_of
-from likethis.readers.markup.parsing import parse_xml, self_contained
+from likethis.readers.markup.parsing import parse_xml, self_contained, tag_of
 from likethis.readers.markup.patents import DIALECTS, patent_in
 
 _PATENT_END = re.compile(rf"</(?:{'|'.join(DIALECTS)})\s*>")

@@ -20,6 +20,10 @@ from likethis.readers.tables.columns import (
 
 Row = tuple[int, Sequence[Any]]  # Its number as a spreadsheet shows it, and its cells.
 _LATEST_HEADER = 30
+_LONGEST_LABEL = 15
+_TOTAL = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|合计|合計):?", re.IGNORECASE
+)
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
@@ -62,15 +66,24 @@ def documents_in_rows(
             cells = [*cells[:text], delimiter.join(cells[text:])]
         if has_header and cells == header:  # Exports that were joined end to end repeat it.
             continue
+        own_text = text_of(cells[text])
+        if len(own_text) < _LONGEST_LABEL and _is_total(cells, own_text):
+            continue
         yield Document(
             (id_ is not None and text_of(cells[id_])) or f"{place}:{number}",
-            text_of(cells[text]),
+            own_text,
             "" if title is None else text_of(cells[title]),
             metadata={
                 name: cell if type(cell := cells[n]) is str else plain(cell) for name, n in others
             },
             source=source,
         )
+
+
+def _is_total(cells: Sequence[Any], text: str) -> bool:
+    """A row that opens with "Total", and has no text of its own."""
+    first = next((label for cell in cells if (label := str(cell).strip())), "")
+    return text in ("", first) and _TOTAL.fullmatch(first) is not None
 
 
 def _filled(cells: Sequence[Any]) -> set[int]:

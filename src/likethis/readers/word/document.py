@@ -11,8 +11,9 @@ from lxml.etree import _Element
 from likethis.core.documents import Block, Document, Span
 from likethis.readers.colours import word_colour_name
 from likethis.readers.file import File, damaged
+from likethis.readers.markup.parsing import tag_of
 from likethis.readers.structure import Heading, heading_level, inferred_blocks
-from likethis.readers.word.names import attribute, is_on, name_of, setting
+from likethis.readers.word.names import attribute, is_on, setting
 from likethis.readers.word.numbering import Numbering, whole
 from likethis.readers.word.package import Package
 
@@ -42,7 +43,7 @@ class WordText(Package):
     ) -> None:
         super().__init__(content, name, parts)
         body = self.part(self.main)
-        if body is None or name_of(body) != "document":
+        if body is None or tag_of(body) != "document":
             raise damaged(name, "it holds no Word document")
         self.headings: list[Heading] = []
         self.numbered: list[Block] = []
@@ -85,7 +86,7 @@ class WordText(Package):
 
     def _walk(self, parent: _Element) -> None:
         for child in parent:
-            name = name_of(child)
+            name = tag_of(child)
             if name == "r":
                 self._run(child)
             elif name == "p":
@@ -155,9 +156,9 @@ class WordText(Package):
     def _run(self, run: _Element) -> None:
         colour, is_bold = "", False
         for child in run:
-            name = name_of(child)
+            name = tag_of(child)
             if name == "rPr":
-                stated = {name_of(one): attribute(one, "val") for one in child}
+                stated = {tag_of(one): attribute(one, "val") for one in child}
                 if is_on(stated.get("vanish")):
                     return
                 fill = "".join(
@@ -250,7 +251,7 @@ class WordText(Package):
             )
             piece.end, element = place, rest
         run, before = element.getparent(), element.getprevious()
-        if run is not None and before is not None and name_of(before) != "rPr":
+        if run is not None and before is not None and tag_of(before) != "rPr":
             second = run.makeelement(run.tag, run.attrib)
             second.extend(deepcopy(settings) for settings in run.iterchildren("{*}rPr"))
             second.extend([element, *element.itersiblings()])
@@ -263,9 +264,9 @@ def _is_deleted(element: _Element, *path: str) -> bool:
 
 def _text_boxes(drawing: _Element) -> Iterator[_Element]:
     for child in drawing:
-        if name_of(child) == "txbxContent":
+        if tag_of(child) == "txbxContent":
             yield child
-        elif name_of(child) != "Fallback":  # It repeats the box for older programs.
+        elif tag_of(child) != "Fallback":  # It repeats the box for older programs.
             yield from _text_boxes(child)
 
 

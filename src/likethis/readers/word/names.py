@@ -3,10 +3,6 @@
 from lxml.etree import _Element
 
 
-def name_of(element: _Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
 def qualified(beside: _Element, name: str) -> str:
     return f"{str(beside.tag).partition('}')[0]}}}{name}"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml.etree import _Element
 
-from likethis.readers.word.names import attribute, setting
+from likethis.readers.word.names import attribute, is_on, setting
 
 _ROMAN = tuple(
     zip(
@@ -91,7 +91,7 @@ def _level(stated: _Element) -> _Level:
         whole(setting(stated, "start")),
         "decimal" if form is None else attribute(form, "format") or attribute(form, "val"),
         setting(stated, "lvlText") or "",
-        setting(stated, "isLgl") not in (None, "0", "false"),
+        is_on(setting(stated, "isLgl")),
         setting(stated, "lvlRestart") != "0",
         setting(stated, "pStyle") or "",
     )
