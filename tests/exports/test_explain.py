@@ -94,6 +94,23 @@ def test_themes_gather_passages_by_subject(each_a_passage, encoder):
         assert all(subject in member.passage.text for member in theme.members)
 
 
+def test_long_passages_that_share_most_words_still_have_themes(each_a_passage):
+    random = np.random.default_rng(0)
+    common = [f"{a}{b}ing" for a, b in product("bcdfg", "aeiou")]
+    subjects = ["nozzle ink printhead", "tumor antibody cell", "packet router network"]
+    texts = [" ".join([*random.choice(common, 22, False), own]) for own in subjects * 8]
+    themes = each_a_passage(texts).themes()["a"]
+    assert {frozenset(t.keywords[:3]) for t in themes} == {frozenset(s.split()) for s in subjects}
+
+
+def test_a_theme_is_not_named_after_one_documents_parties(findings_with):
+    own = [f"Acme grants Zenith a licence for {thing}." for thing in "maps art code film".split()]
+    quotes = {"long": own, "b": ["We grant a licence to copy."], "c": ["A licence is granted."]}
+    documents = [Document(id_, " ".join(texts)) for id_, texts in quotes.items()]
+    (theme,) = findings_with(documents, {"a": quotes}).themes(1)["a"]
+    assert set(theme.keywords) == {"licence", "grants"}
+
+
 def test_every_passage_is_in_one_theme_and_documents_count_once(patents):
     findings = patents.extract(spans_of(patents, "problem", 4), words=60)
     passages = [(f.document, passage) for f in findings for passage in f.passages]

@@ -1,5 +1,6 @@
 """Highlighted copies of PDF and Word files."""
 
+import re
 import shutil
 import zipfile
 
@@ -159,3 +160,13 @@ def test_a_highlighted_pdf_has_the_same_bytes_in_every_run(marked, tmp_path, pas
 
     assert len({copy.read_bytes() for copy in copies}) == 1
     assert CURE in Collection.read(copies[0], password=password or ()).documents[0].text
+
+
+def test_an_aspect_named_after_a_highlighter_keeps_that_colour(findings_with, tmp_path):
+    write_word(path := tmp_path / "valve.docx")
+    quotes = {"green": {str(path): [FAULT]}, "cure": {str(path): [CURE]}}
+
+    (copy,) = findings_with(Collection.read(path, encoder="none"), quotes).highlight(tmp_path / "o")
+
+    xml = zipfile.ZipFile(copy).read("word/document.xml").decode()
+    assert list(dict.fromkeys(re.findall('highlight w:val="(.*?)"', xml))) == ["green", "yellow"]

@@ -193,6 +193,26 @@ def test_files_are_added_from_the_page_and_markup_stays_text(workspace, address,
         assert page.locator("img").count() == 0
 
 
+def test_reading_begins_with_text_and_far_passages_come_into_view(workspace, address, visit):
+    filler = "\n\n".join(f"Part {n} " + "is long. " * (n % 9 * 9) for n in range(300))
+    text = f"{FLAW}\n\n{filler}\n\nOur pump is dry.\n\n{filler}"
+    workspace.add([Document("scan", "", lost="It is a scan."), Document("long", text)])
+    for quote in (FLAW, "Our pump is dry."):
+        workspace.highlight("long", text.index(quote), text.index(quote) + len(quote), "aim")
+    workspace.mark_complete("long", "aim")
+    page = visit(address)
+    expect(page.locator(".title h1")).to_have_text("long")
+
+    press(page, "j")
+
+    expect(page.locator(".text mark.like").last).to_be_in_viewport(ratio=1)
+    page.wait_for_function(
+        """() => [".cursor i", ".text mark:last-of-type"]
+            .map((own) => [...document.querySelectorAll(own)].at(-1).getBoundingClientRect().top)
+            .reduce((one, other) => Math.abs(one - other) < 8)"""
+    )
+
+
 def test_a_pdf_is_highlighted_on_its_own_page(workspace, read_in, address, visit, tmp_path):
     pdf = Canvas(str(tmp_path / "pump.pdf"), pagesize=(600, 400))
     pdf.drawString(60, 340, "Pumps lift water from wells, and have done so for many centuries.")

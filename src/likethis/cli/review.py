@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import signal
 import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -20,10 +19,13 @@ from likethis.cli.options import (
     parse_named_files,
 )
 from likethis.cli.summary import say_reading
-from likethis.cli.terminal import counted, say
+from likethis.cli.terminal import say
+from likethis.core.examples import Lesson
 from likethis.core.files import check_writable
+from likethis.exports.phrases import counted
 
 if TYPE_CHECKING:
+    from likethis.api.workspace import Workspace
     from likethis.workspace.library import Changes
 
 _SUFFIX = ".likethis"
@@ -77,28 +79,28 @@ def review(
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port))
         check_writable(path)
-        if existed := path.is_file() and path.stat().st_size > 0:
-            with Workspace(path) as earlier:
-                earlier.has_documents()  # Refuse a damaged one before anything is read or added.
         reading = open_reading(
             sources, column, passwords or (), sections or (), skip_sections or ()
         )
+
+        def opened() -> Workspace:
+            own = Workspace(path, create=True, encoder=encoder, options=reading.options)
+            return stack.enter_context(own)
+
+        # A damaged one is refused before anything is read; a new one is made only afterwards.
+        earlier = opened() if path.is_file() and path.stat().st_size else None
+        if earlier:
+            earlier.has_documents()
         lessons = gather_beside(reading, parse_named_files(like)) if like else {}
         collection = Collection.of_reading(reading, reading, encoder) if sources else None
-        workspace = Workspace(path, create=True, encoder=encoder, options=reading.options)
-        stack.enter_context(workspace)
+        workspace = earlier or opened()
         if collection:
             losses = [document.lost for document in collection if document.lost]
             say_reading(len(collection), losses, collection.passed_over)
             changes = workspace.add(collection)
-            if existed:
+            if earlier:
                 _say_changes(changes)
-        # Taught again, they would overrule what has been decided since.
-        for aspect in filter(workspace.state.is_taught, lessons.keys() & workspace.aspects):
-            say(f"The workspace already has examples of {aspect}, so those given are left out.")
-            del lessons[aspect]
-        if lessons:
-            workspace.take_lessons(lessons)
+        _teach(workspace, lessons)
         if orphans := sum(decision.orphaned for decision in workspace.decisions):
             say(f"{counted(orphans, 'decision')} orphaned by changed files; the page lists them.")
         if not workspace.has_documents():
@@ -107,7 +109,6 @@ def review(
         token = secrets.token_urlsafe(24)
         address = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
         app = make_app(workspace, token)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             say(f"Your work is saved in {path}. Press Ctrl+C to stop.")
             print(address, flush=True)
@@ -126,6 +127,15 @@ def _named_after(sources: list[str]) -> Path:
         source = source.parent
     name = source.resolve().name if source.is_dir() else Path(source.name.removesuffix(".gz")).stem
     return Path((name or "review") + _SUFFIX)
+
+
+def _teach(workspace: "Workspace", lessons: dict[str, Lesson]) -> None:
+    # Taught again, they would overrule what has been decided since.
+    for aspect in filter(workspace.state.is_taught, lessons.keys() & workspace.aspects):
+        say(f"The workspace already has examples of {aspect}, so those given are left out.")
+        del lessons[aspect]
+    if lessons:
+        workspace.take_lessons(lessons)
 
 
 def _say_changes(changes: "Changes") -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from likethis.explain.bags import unit_rows
 from likethis.text.arrays import Floats, Ints
 
 _FITTED_ON = 4000
 _STARTS = 5
 _ROUNDS = 15
-_SAME = 0.5  # Clusters whose centres have a higher cosine are one.
+_SAME = 0.3  # Clusters are one if they differ from the whole in directions with a higher cosine.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Points:
         """(count, n_columns), of unit length."""
         member = (labels[:, None] == np.arange(count)).astype(np.float32)
         sums = np.hstack([(self.sparse.T @ member).T, member.T @ self.dense])
-        return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9))
+        return unit_rows(sums)
 
     def cosines(self, centres: Floats) -> Floats:
         """(n_points, n_centres)"""
@@ -44,8 +45,11 @@ def cluster(points: Points, count: int) -> tuple[Ints, Floats]:
     sample = points.take(np.sort(random.permutation(len(points))[:_FITTED_ON]))
     tries = (_settled(sample, _seeds(sample, count, random)) for _ in range(_STARTS))
     centres = max(tries, key=lambda centres: float(sample.cosines(centres).max(axis=1).sum()))
+    # Long passages have so much in common that all of their centres are close.
+    whole = sample.centres(np.zeros(len(sample), np.int64), 1)
     while len(centres) > 1:
-        closeness = np.triu(centres @ centres.T, 1)
+        apart = unit_rows(centres - centres @ whole.T * whole)
+        closeness = np.triu(apart @ apart.T, 1)
         if closeness.max() < _SAME:
             break
         kept, dropped = np.unravel_index(closeness.argmax(), closeness.shape)

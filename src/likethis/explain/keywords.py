@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 _KANJI_OR_KATAKANA = "[\u30a1-\u30fa\u30fc\u3400-\u9fff]"
 _LONGEST = 6
@@ -10,11 +11,11 @@ _USUAL = 0.6  # A neighbour belongs to the word if it stands by this share of it
 _PASSAGES = 500
 
 
-def whole_words(keywords: Sequence[str], passages: Sequence[str]) -> list[str]:
+def whole_words(keywords: Sequence[str], passages: Iterable[str]) -> list[str]:
     """Grow each such character into the run that it usually stands in. Other keywords stay."""
     if not any(re.fullmatch(_KANJI_OR_KATAKANA, keyword) for keyword in keywords):
         return list(keywords)
-    text = "\n".join(passages[:_PASSAGES])
+    text = "\n".join(islice(passages, _PASSAGES))
     grown = [_grown(k, text) if re.fullmatch(_KANJI_OR_KATAKANA, k) else k for k in keywords]
     # A lone hiragana is a particle or an ending.
     return [word for word in dict.fromkeys(grown) if not re.fullmatch("[\u3041-\u309f]", word)]

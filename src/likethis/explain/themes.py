@@ -14,7 +14,7 @@ from likethis.explain.clusters import Points, cluster
 from likethis.explain.keywords import whole_words
 from likethis.explain.wordings import group_wordings
 from likethis.index.sample import Index
-from likethis.text.arrays import Floats, Ints
+from likethis.text.arrays import Bools, Floats, Ints, factorize
 
 OTHER = "other"
 _MOST_THEMES = 20
@@ -65,49 +65,84 @@ def themes_of(findings: Iterable[Finding], index: Index, most: int | None = None
     members = [Member(f.document, passage) for f in findings for passage in f.passages]
     if not members:
         return []
-    bags = Bags([member.passage.text for member in members], index)
-    leaders, varying = group_wordings(bags)
-    # A wording counts once, so that boilerplate does not crowd out the rest.
-    distinct, wording = np.unique(leaders, return_inverse=True)
-    presence = bags.presence[distinct]
-    having = presence.sum(axis=0)
-    count = most or int(np.clip(round(np.sqrt(len(distinct) / 2)), 1, _MOST_THEMES))
-    labels, cosine = cluster(_points(bags, distinct, having), min(count, len(distinct)))
-    labels = np.where(cosine < _FAR, -1, labels)
-
-    words = bags.shard.document_words
-    # A long passage is near its theme's centre only because it has more words.
-    longest = np.clip(np.quantile(words, 0.4), *_QUOTABLE)
-    quotable = np.minimum(1, np.minimum(words / _QUOTABLE[0], longest / np.maximum(words, 1)))
-    merit = cosine[wording] * quotable * np.sqrt([member.passage.score for member in members])
-    rows: defaultdict[int, list[int]] = defaultdict(list)
-    label_of = labels[wording].tolist()
-    for row in np.argsort(-merit, kind="stable").tolist():
-        rows[label_of[row]].append(row)
-    keywords = {label: _keywords(bags, presence[labels == label], having) for label in rows}
-    for label in [label for label in rows if label >= 0]:
+    passages = _Passages(members, index)
+    label, cosine = _clusters(passages, most)
+    best_first = np.argsort(-cosine[passages.wording] * passages.quotability(), kind="stable")
+    label_of = label[passages.wording][best_first]
+    themes, is_named = [], np.zeros(len(members), bool)
+    for number in np.unique(label[label >= 0]):
+        chosen, stems = best_first[label_of == number], _keywords(passages, label == number)
         # Any few passages fall into clusters. A theme needs a keyword that several really share.
-        sharing = bags.presence[rows[label]][:, keywords[label]].sum(axis=0).max(initial=0)
-        if sharing < _FEWEST_SHARING or _documents(members[row] for row in rows[label]) < 2:
-            rows[-1] += rows.pop(label)
+        sharing = passages.bags.presence[passages.text[chosen]][:, stems].sum(axis=0).max(initial=0)
+        if sharing >= _FEWEST_SHARING and (theme := passages.theme(chosen, stems)).documents > 1:
+            themes.append(theme)
+            is_named[chosen] = True
+    if not is_named.all():
+        themes.append(passages.theme(best_first[~is_named[best_first]], []))
+    return sorted(themes, key=lambda t: (not t.keywords, -t.documents, t.name))
 
-    def theme(label: int) -> Theme:
-        own = [members[row] for row in rows[label]]
+
+class _Passages:
+    """A wording counts once in finding themes, so that boilerplate does not crowd out the rest."""
+
+    def __init__(self, members: Sequence[Member], index: Index) -> None:
+        self.members = members
+        texts: dict[str, int] = {}
+        # (n_members,) Its row of `bags`.
+        self.text = np.array([texts.setdefault(m.passage.text, len(texts)) for m in members])
+        self.bags = Bags(list(texts), index)
+        leaders, self._varying = group_wordings(self.bags)
+        # Each wording's row of `bags` and its first member, and each member's wording.
+        self.rows, first, self.wording = np.unique(
+            np.array(leaders)[self.text], return_index=True, return_inverse=True
+        )
+        self.presence = self.bags.presence[self.rows]
+        self.having: Floats = self.presence.sum(axis=0)  # (n_stems,) How many wordings have it.
+        ids = [members[number].document for number in first.tolist()]
+        self._document = factorize(np.array(ids, object))[1]
+
+    def documents_having(self, wordings: Bools) -> Floats:
+        """(n_stems,) How many documents have it in the chosen wordings."""
+        chosen = np.flatnonzero(wordings)
+        places = self._document[chosen], chosen
+        has = csr_array((np.ones(len(chosen), np.float32), places), (len(wordings),) * 2)
+        return np.asarray((has @ self.presence).sign().sum(axis=0))
+
+    def quotability(self) -> Floats:
+        """(n_members,) A long passage is near its theme's centre only because it has more words."""
+        words = self.bags.shard.document_words[self.text]
+        longest = np.clip(np.quantile(words, 0.4), *_QUOTABLE)
+        fit = np.minimum(1, np.minimum(words / _QUOTABLE[0], longest / np.maximum(words, 1)))
+        return np.asarray(fit * np.sqrt([member.passage.score for member in self.members]))
+
+    def theme(self, chosen: Ints, stems: list[int]) -> Theme:
+        own = [self.members[number] for number in chosen.tolist()]
+        spelt = [self.bags.terms.spelling[stem] for stem in stems]
+        keywords = whole_words(spelt, (member.passage.text for member in own))
+        name = ", ".join(keywords[:_NAMING_KEYWORDS]) or OTHER
+        return Theme(name, _documents(own), keywords, own, self._shared_wordings(np.sort(chosen)))
+
+    def _shared_wordings(self, chosen: Ints) -> list[Wording]:
+        repeated = chosen[np.bincount(self.wording[chosen])[self.wording[chosen]] > 1]
+        rows = self.rows[self.wording[repeated]]
         alike: defaultdict[int, list[Member]] = defaultdict(list)
-        for row in sorted(rows[label]):
-            alike[leaders[row]].append(members[row])
+        for number, row in zip(repeated.tolist(), rows.tolist(), strict=True):
+            alike[row].append(self.members[number])
         wordings = [
-            Wording(group[0].passage.text, documents, varying.get(leader, []), group)
-            for leader, group in alike.items()
-            if len(group) > 1 and (documents := _documents(group)) > 1
+            Wording(group[0].passage.text, documents, self._varying.get(row, []), group)
+            for row, group in alike.items()
+            if (documents := _documents(group)) > 1
         ]
-        wordings.sort(key=lambda wording: -wording.documents)
-        about = [bags.terms.spelling[stem] for stem in keywords[label]] if label >= 0 else []
-        about = whole_words(about, [member.passage.text for member in own])
-        name = ", ".join(about[:_NAMING_KEYWORDS]) or OTHER
-        return Theme(name, _documents(own), about, own, wordings)
+        return sorted(wordings, key=lambda wording: -wording.documents)
 
-    return sorted(map(theme, rows), key=lambda t: (not t.keywords, -t.documents, t.name))
+
+def _clusters(passages: _Passages, most: int | None) -> tuple[Ints, Floats]:
+    """Each wording's cluster, or -1, and its cosine to the nearest centre."""
+    size = len(passages.rows)
+    count = most or int(np.clip(round(np.sqrt(size / 2)), 1, _MOST_THEMES))
+    points = _points(passages.bags, passages.rows, passages.having)
+    label, cosine = cluster(points, min(count, size))
+    return np.where(cosine < _FAR, -1, label), cosine
 
 
 def _points(bags: Bags, rows: Ints, having: Floats) -> Points:
@@ -124,12 +159,15 @@ def _points(bags: Bags, rows: Ints, having: Floats) -> Points:
     return Points(wording * (1 - share) ** 0.5, centred * share**0.5)
 
 
-def _keywords(bags: Bags, presence: csr_array, everywhere: Floats) -> list[int]:
-    """Stems that many of the theme's passages have, and few of the others."""
-    having = presence.sum(axis=0)
-    is_fit = bags.terms.is_subject & (having >= min(2, presence.shape[0]))
-    merit = having * np.sqrt(having / np.maximum(everywhere, 1)) * is_fit
-    best = np.lexsort((-bags.terms.rarity, -merit))[:_KEYWORDS]
+def _keywords(passages: _Passages, in_theme: Bools) -> list[int]:
+    """Stems that many of the theme's wordings have, and few of the others."""
+    terms, everywhere = passages.bags.terms, passages.having
+    having, documents = passages.presence[in_theme].sum(axis=0), passages.documents_having(in_theme)
+    expected = (everywhere - having) * in_theme.sum() / max((~in_theme).sum(), 1)
+    # Documents count too, or a theme would be named after the parties to one long contract.
+    merit = (having - expected) * np.sqrt(documents / np.maximum(everywhere, 1))
+    merit *= terms.is_subject & (documents >= min(2, documents.max(initial=0)))
+    best = np.lexsort((-terms.rarity, -merit))[:_KEYWORDS]
     floor = _WEAKEST_KEYWORD * merit.max(initial=0)
     return [stem for stem in best.tolist() if merit[stem] > floor]
 

@@ -9,13 +9,14 @@ import numpy as np
 
 from likethis.explain.bags import Bags
 from likethis.explain.words import DECISIVE
-from likethis.text.arrays import Ints, bounds_of, owners, reduce_groups
+from likethis.text.arrays import Bools, Ints, bounds_of, factorize, owners, reduce_groups
 
 _ALIKE = 0.7  # The share of their pairs of neighbouring words that two passages have in common.
 _BANDS = 8  # Two passages that are just alike enough meet in one of them 96 times in 100.
 _HASHES_A_BAND = 3
 _MOST_RIVALS = 4  # Of one bucket. It keeps the time linear.
 _NEGATING = ("un", "non", "in", "im", "ir", "il", "dis", "mis", "a", "anti", "de")
+Words = tuple[int, ...]
 
 
 def group_wordings(bags: Bags) -> tuple[list[int], dict[int, list[str]]]:
@@ -24,42 +25,60 @@ def group_wordings(bags: Bags) -> tuple[list[int], dict[int, list[str]]]:
     Every member is close to that first text, so a chain of small changes never joins two far ones.
     """
     vocabulary = bags.shard.vocabulary
-    is_decisive = np.array([w in DECISIVE or any(map(str.isnumeric, w)) for w in vocabulary], bool)
-    is_kept = is_decisive | np.array([word[:1].isalnum() for word in vocabulary], bool)
-    tokens, owner = bags.shard.tokens, owners(bags.bounds)
-    is_digit = np.array([word.isdigit() for word in vocabulary], bool)[tokens]
-    # Punctuation before a digit is part of a number: 1.5, 1,5 and -5.
-    kept = is_kept[tokens] | np.r_[is_digit[1:] & (owner[1:] == owner[:-1]), False][: len(tokens)]
-    tokens = tokens[kept]
-    bounds = bounds_of(np.bincount(owner[kept], minlength=len(bags.bounds) - 1))
-    decisive = set(np.flatnonzero(is_decisive | ~is_kept).tolist())
+    tokens, bounds, is_decisive = _telling_tokens(bags)
+    keys = _bands(vocabulary, tokens, bounds) + _gists(tokens, bounds, is_decisive)[:, None]
+    _, bucket_of = factorize(keys.ravel())
+    bucket_of = bucket_of.reshape(keys.shape)
+    is_shared = np.bincount(bucket_of.ravel())[bucket_of] > 1
 
-    flat, edges = tokens.tolist(), bounds.tolist()
-    leaders: list[int] = []
+    leaders = list(range(len(keys)))
     varying: defaultdict[int, dict[str, None]] = defaultdict(dict)
-    exact: dict[tuple[int, ...], int] = {}
-    buckets: defaultdict[tuple[int, int], list[tuple[int, tuple[int, ...]]]] = defaultdict(list)
-    for number, bands in enumerate(_bands(vocabulary, tokens, bounds).tolist()):
-        words = tuple(flat[edges[number] : edges[number + 1]])
+    exact: dict[Words, int] = {}
+    buckets: defaultdict[int, list[tuple[int, Words]]] = defaultdict(list)
+    for number in np.flatnonzero(is_shared.any(axis=1)).tolist():
+        words = tuple(tokens[bounds[number] : bounds[number + 1]].tolist())
         if words not in exact:
             exact[words] = number
-            # A decisive word must stand before the same word, or a "not" could move unnoticed.
-            gist = hash(tuple(pair for pair in pairwise((*words, -1)) if pair[0] in decisive))
-            own = [buckets[gist, band] for band in bands]
+            own = [buckets[bucket] for bucket in bucket_of[number, is_shared[number]].tolist()]
             rivals = dict(rival for bucket in own for rival in bucket[:_MOST_RIVALS])
             for leader, theirs in rivals.items():
-                if _are_alike(words, theirs):
-                    changed = set(words) ^ set(theirs)
-                    spelt = [vocabulary[word] for word in (*theirs, *words) if word in changed]
-                    if not _holds_opposites(spelt):
-                        exact[words] = leader
-                        varying[leader] |= dict.fromkeys(spelt)
-                        break
+                if (changed := _changes(words, theirs, vocabulary)) is not None:
+                    exact[words] = leader
+                    varying[leader] |= dict.fromkeys(changed)
+                    break
             else:
                 for bucket in own:
                     bucket.append((number, words))
-        leaders.append(exact[words])
+        leaders[number] = exact[words]
     return leaders, {leader: list(words) for leader, words in varying.items()}
+
+
+def _telling_tokens(bags: Bags) -> tuple[Ints, Ints, Bools]:
+    """The tokens without punctuation, each text's bounds in them, and which are decisive."""
+    vocabulary, tokens, owner = bags.shard.vocabulary, bags.shard.tokens, owners(bags.bounds)
+    is_decisive = np.array([w in DECISIVE or any(map(str.isnumeric, w)) for w in vocabulary], bool)
+    is_digit = np.array([word.isdigit() for word in vocabulary], bool)[tokens]
+    kept = (is_decisive | bags.shard.is_word)[tokens]
+    # Punctuation before a digit is part of a number: 1.5, 1,5 and -5.
+    kept[:-1] |= is_digit[1:] & (owner[1:] == owner[:-1])
+    tokens = tokens[kept]
+    return tokens, bounds_of(kept)[bags.bounds], (is_decisive | ~bags.shard.is_word)[tokens]
+
+
+def _gists(tokens: Ints, bounds: Ints, is_decisive: Bools) -> Ints:
+    """A hash of each text's decisive words, in order and each with the word after it.
+
+    Without that word, a "not" could move unnoticed.
+    """
+    places = np.flatnonzero(is_decisive)
+    text = owners(bounds)[places]
+    following = np.where(places + 1 < bounds[text + 1], tokens.take(places + 1, mode="clip"), -1)
+    own_bounds = np.searchsorted(places, bounds)
+    order = np.arange(len(places)) - own_bounds[text]
+    _, kind = factorize((tokens[places].astype(np.int64) << 32) + following)
+    _, kind = factorize((order << 32) + kind)
+    codes = np.random.default_rng(0).integers(1 << 64, size=len(places), dtype=np.uint64)
+    return reduce_groups(np.add, codes[kind], own_bounds)
 
 
 def _bands(vocabulary: Sequence[str], tokens: Ints, bounds: Ints) -> Ints:
@@ -71,6 +90,15 @@ def _bands(vocabulary: Sequence[str], tokens: Ints, bounds: Ints) -> Ints:
         for mixer in own:
             keys[:, band] += reduce_groups(np.minimum, (spelling * mixer)[tokens], bounds)
     return keys
+
+
+def _changes(ours: Words, theirs: Words, vocabulary: Sequence[str]) -> list[str] | None:
+    """The words that only one of them has, or None if they are not one wording."""
+    if not _are_alike(ours, theirs):
+        return None
+    changed = set(ours) ^ set(theirs)
+    spelt = [vocabulary[word] for word in (*theirs, *ours) if word in changed]
+    return None if _holds_opposites(spelt) else spelt
 
 
 def _are_alike(ours: Sequence[int], theirs: Sequence[int]) -> bool:

@@ -3,7 +3,7 @@
 from html import escape
 
 from likethis.core.findings import STATUSES, Finding
-from likethis.exports.colours import GREY, STATUS_COLOURS, colour_of
+from likethis.exports.colours import GREY, STATUS_COLOURS, Colour
 from likethis.exports.phrases import citation, counted, one_line, shortened
 from likethis.exports.results import Results
 
@@ -23,7 +23,7 @@ def findings_html(results: Results) -> str:
             _text(f.document),
             _text(f.aspect),
             _status(f),
-            _quotes(f, results.aspects.index(f.aspect)),
+            _quotes(f, results.colours[f.aspect]),
         ]
         for f in shown
     ]
@@ -68,8 +68,8 @@ def _status(finding: Finding) -> str:
     return f'<span style="{look}">{finding.status}</span>'
 
 
-def _quotes(finding: Finding, aspect: int) -> str:
-    bar = f"border-left:3px solid {colour_of(aspect).ink};padding-left:8px;margin-bottom:4px"
+def _quotes(finding: Finding, colour: Colour) -> str:
+    bar = f"border-left:3px solid {colour.ink};padding-left:8px;margin-bottom:4px"
     quotes = [
         f'<div style="{bar}">{escape(shortened(passage.text, _LONGEST))} <small '
         f'style="color:{GREY}">{_text(citation(passage))} ({passage.score:.2f})</small></div>'

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 
 from likethis.core.findings import STATUSES, Finding
-from likethis.exports.colours import STATUS_COLOURS, colour_of
+from likethis.exports.colours import STATUS_COLOURS
 from likethis.exports.phrases import AUTHOR, citation, counted, one_line, reflowed, shortened
 from likethis.exports.record import inputs_of, settings_of
 from likethis.exports.results import Results, places_of
@@ -55,8 +55,7 @@ class _Sheets:
         results = self._results
         columns = self._naming_columns()
         width = self._width_of_quotes()
-        for number, aspect in enumerate(results.aspects):
-            colour = colour_of(number)
+        for aspect, colour in results.colours.items():
             status = Column(f"{aspect} status", width_for(STATUSES, aspect, 24), "status", colour)
             columns += [status, Column(aspect, width, colour=colour)]
         is_short = median(len(document.text) for document in self._documents) <= _SHORT_DOCUMENT

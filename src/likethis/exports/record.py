@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import defaultdict
-from pathlib import Path
+from contextlib import suppress
 from typing import NamedTuple
 
 import likethis
 from likethis.core.documents import Document
+from likethis.core.errors import Error
 from likethis.exports.results import Results
+from likethis.exports.sources import open_source
 
 
 class Input(NamedTuple):
@@ -37,17 +39,12 @@ def inputs_of(results: Results) -> list[Input]:
     by_source: defaultdict[str, list[Document]] = defaultdict(list)
     for document in results.collection.documents:
         by_source[document.source].append(document)
-    return [_input(source, documents) for source, documents in by_source.items()]
+    return [_input(results, source, own) for source, own in by_source.items()]
 
 
-def _input(source: str, documents: list[Document]) -> Input:
-    if Path(source).is_file():
-        try:
-            with Path(source).open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256")
-            return Input(source, len(documents), digest.hexdigest())
-        except OSError:
-            return Input(source, len(documents), "")
+def _input(results: Results, source: str, documents: list[Document]) -> Input:
+    with suppress(Error, OSError), open_source(results.collection, source) as file:
+        return Input(source, len(documents), hashlib.file_digest(file, "sha256").hexdigest())
     texts = "\0".join(document.text for document in documents).encode("utf-8", "surrogatepass")
     name = f"{source or 'documents'} (text as read)"
     return Input(name, len(documents), hashlib.sha256(texts).hexdigest())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from likethis.core.documents import Document
 from likethis.core.examples import UNNAMED_ASPECT
 from likethis.core.findings import STATUSES, Finding, Status
+from likethis.exports.colours import Colour, colours_of
 from likethis.exports.phrases import counted, listed
 from likethis.exports.rows import Metadata
 
@@ -34,6 +35,10 @@ class Results:
     @cached_property
     def aspects(self) -> list[str]:
         return [aspect.name for aspect in self.learned.aspects]
+
+    @cached_property
+    def colours(self) -> dict[str, Colour]:
+        return colours_of(self.aspects)
 
     @cached_property
     def title(self) -> str:

@@ -4,11 +4,11 @@ The package is written as XML text, which is many times faster than building it 
 """
 
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import BinaryIO
 
-from likethis.exports.colours import DARK, GREY, RULE, colour_of
+from likethis.exports.colours import DARK, GREY, RULE, Colour
 from likethis.exports.outline import Heading, Paragraph, Part, Quote, Table, outline
 from likethis.exports.phrases import AUTHOR, reflowed, shortened
 from likethis.exports.results import Results
@@ -44,6 +44,7 @@ _SETTINGS = (
 
 def write(results: Results, file: BinaryIO) -> None:
     body = "".join(map(_rendered, outline(results)))
+    styles = "".join(_styles(results.colours.values()))
     title = shortened(results.title, 200)
     footer = _run(f"{title} ·", " ") + f'<w:fldSimple w:instr="PAGE">{_run("1")}</w:fldSimple>'
     parts = {
@@ -64,8 +65,8 @@ def write(results: Results, file: BinaryIO) -> None:
             *((f"{_RELATED}/{name}", f"{name}.xml") for name in ("styles", "footer", "settings"))
         ),
         "word/document.xml": f"<w:document {_W}><w:body>{body}{_PAGE}</w:body></w:document>",
-        "word/styles.xml": f"<w:styles {_W}>{''.join(_styles(results.aspects))}</w:styles>",
-        "word/footer.xml": (f"<w:ftr {_W}>{_paragraph('Footer', footer)}</w:ftr>"),
+        "word/styles.xml": f"<w:styles {_W}>{styles}</w:styles>",
+        "word/footer.xml": f"<w:ftr {_W}>{_paragraph('Footer', footer)}</w:ftr>",
         "word/settings.xml": _SETTINGS,
     }
     with zipfile.ZipFile(file, "w") as package:
@@ -135,7 +136,7 @@ def _table(headers: Sequence[str], widths: list[int], rows: Sequence[Sequence[st
     )
 
 
-def _styles(aspects: Sequence[str]) -> Iterator[str]:
+def _styles(colours: Iterable[Colour]) -> Iterator[str]:
     def style(
         name: str,
         points: float,
@@ -170,9 +171,7 @@ def _styles(aspects: Sequence[str]) -> Iterator[str]:
     yield style("footer", 8, (0, 0), GREY, after='<w:jc w:val="right"/>')
     yield style("Table Text", 9, (3, 3))
     yield style("Table Heading", 9, (3, 3), "#ffffff", bold=True, before="<w:keepNext/>")
-    for number in range(len(aspects)):
-        bar = (
-            f'<w:left w:val="single" w:sz="18" w:space="7" w:color="{colour_of(number).ink[1:]}"/>'
-        )
+    for number, colour in enumerate(colours):
+        bar = f'<w:left w:val="single" w:sz="18" w:space="7" w:color="{colour.ink[1:]}"/>'
         frame = f"<w:keepNext/><w:pBdr>{bar}</w:pBdr>"
         yield style(f"Quote {number}", 10, (2, 0), before=frame, after='<w:ind w:left="200"/>')

@@ -2,28 +2,30 @@
 
 from collections import Counter
 from typing import Annotated, Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from likethis.core.findings import STATUSES, Finding, Status
-from likethis.exports import FORMATS
-from likethis.exports.colours import colour_of
+from likethis.exports.colours import Colour, colours_of
 from likethis.text.arrays import Bools, Ints
+from likethis.web.downloads import NAMES
 from likethis.web.replies import Opened, Record, excerpt, named, passage_record, reply
 from likethis.workspace.decisions import actions_of
 from likethis.workspace.learner import Outlook
 from likethis.workspace.search import search
-from likethis.workspace.suggestions import Places
+from likethis.workspace.suggestions import Places, Suggestions
 
 router = APIRouter()
 _PAGE = 40
 _MAP_CELLS = 312
-_PASSAGES_A_CELL = 3
 _HITS = 40
 _UNDO_DEPTH = 200
 _OPENING = 160
+_QUOTED = 320  # Characters, of which a cell shows three lines.
+_CELLS: WeakKeyDictionary[Suggestions, dict[int, Record]] = WeakKeyDictionary()
 
 
 class Listing(BaseModel):
@@ -55,9 +57,11 @@ def overview(workspace: Opened) -> Response:
             "documentsRevision": outlook.state.documents_revision,
             "documents": len(outlook.places.documents),
             "brought": outlook.places.spans,
-            "aspects": [_aspect(outlook, *at) for at in enumerate(outlook.state.by_aspect)],
+            "aspects": [
+                _aspect(outlook, *own) for own in colours_of(outlook.state.by_aspect).items()
+            ],
             "actions": actions_of(workspace.database, _UNDO_DEPTH),
-            "formats": {extension: form.name for extension, form in FORMATS.items()},
+            "formats": NAMES,
         }
     )
 
@@ -75,16 +79,15 @@ def documents(workspace: Opened, listing: Annotated[Listing, Query()]) -> Respon
     rows = [_row(outlook.places, number) for number in numbers]
     for aspect, suggestions in outlook.suggestions.items():
         if listing.every_aspect or aspect == listing.aspect:
-            settled = {own.document for own in suggestions.aspect.decisions if own.complete}
-            for row, finding in zip(rows, suggestions.findings(numbers), strict=True):
-                row["cells"][aspect] = _cell(finding) | {"settled": finding.document in settled}
+            for row, cell in zip(rows, _cells(suggestions, numbers), strict=True):
+                row["cells"][aspect] = cell
     page = {"rows": rows, "offset": offset, "size": _PAGE, "total": len(listed)}
     return reply(page | {"map": _map(outlook, listing.aspect)})
 
 
 @router.get("/step")
 def step(workspace: Opened, listing: Annotated[Listing, Query()]) -> Response:
-    """The listed document after or before one, if need be the nearest with a suggestion."""
+    """The listed document after or before one, or the first. `undecided` wants a suggestion."""
     outlook = workspace.outlook()
     order, shown = _listed(outlook, listing)
     if listing.undecided:
@@ -93,6 +96,8 @@ def step(workspace: Opened, listing: Annotated[Listing, Query()]) -> Response:
     if listing.document in outlook.places:
         at = _rank(outlook, order, listing.document)
         order = np.r_[order[at + 1 :], order[:at]][:: listing.step or 1]
+    elif has_text := [number for number in order[:_PAGE] if outlook.places.documents[number].text]:
+        order = np.r_[has_text, order]  # Nobody can begin with a scan.
     found = order[shown[order]]
     return reply(outlook.places.documents[found[0]].id if len(found) else None)
 
@@ -109,8 +114,8 @@ def find(workspace: Opened, words: Annotated[str, Query(max_length=2000)]) -> Re
     return reply(results._asdict() | {"hits": hits})
 
 
-def _aspect(outlook: Outlook, number: int, name: str) -> Record:
-    suggestions, colour = outlook.suggestions.get(name), colour_of(number)
+def _aspect(outlook: Outlook, name: str, colour: Colour) -> Record:
+    suggestions = outlook.suggestions.get(name)
     kinds = Counter("orphaned" if d.orphaned else d.kind for d in outlook.state.of(name))
     return {
         "name": name,
@@ -149,13 +154,22 @@ def _row(places: Places, number: int) -> Record:
     return named(document) | {"opening": opening, "lost": document.lost, "cells": {}}
 
 
+def _cells(suggestions: Suggestions, numbers: list[int]) -> list[Record]:
+    """They are kept, since turning to the next document lists the same ones again."""
+    known = _CELLS.setdefault(suggestions, {})
+    missing = [number for number in numbers if number not in known]
+    settled = {own.document for own in suggestions.aspect.decisions if own.complete}
+    for number, finding in zip(missing, suggestions.findings(missing), strict=True):
+        known[number] = _cell(finding) | {"settled": finding.document in settled}
+    return [known[number] for number in numbers]
+
+
 def _cell(finding: Finding) -> Record:
-    best = sorted(finding.passages, key=lambda passage: -passage.score)[:_PASSAGES_A_CELL]
+    best = max(finding.passages, key=lambda passage: passage.score, default=None)
     return {
         "status": finding.status,
-        "passages": list(map(passage_record, best)),
+        "best": best and passage_record(best, _QUOTED),
         "count": len(finding.passages),
-        "reason": finding.reason,
     }
 
 
@@ -169,5 +183,6 @@ def _map(outlook: Outlook, aspect: str) -> list[tuple[str, float]]:
         returned = suggestions.status <= STATUSES.index("unsure")
         glow = returned * (0.3 + 0.7 * suggestions.score)
     bounds = np.linspace(0, len(every), min(len(every), _MAP_CELLS) + 1).astype(int)
-    means = (np.add.reduceat(glow, bounds[:-1]) / np.diff(bounds)).round(2).tolist()
+    # In a few steps, so that most cells stay as they are after a decision.
+    means = (np.ceil(np.add.reduceat(glow, bounds[:-1]) / np.diff(bounds) * 8) / 8).tolist()
     return [(every[first].id, mean) for first, mean in zip(bounds.tolist(), means, strict=False)]

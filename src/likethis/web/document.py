@@ -6,8 +6,15 @@ from fastapi import APIRouter, Response
 from likethis.core.citations import Citer
 from likethis.core.findings import Passage
 from likethis.explain.why import Explainer
-from likethis.web.replies import Opened, Record, decision_record, excerpt, named, reply
-from likethis.web.replies import passage_record as record
+from likethis.web.replies import (
+    Opened,
+    Record,
+    decision_record,
+    excerpt,
+    named,
+    passage_record,
+    reply,
+)
 from likethis.workspace.learner import Outlook
 
 router = APIRouter()
@@ -22,7 +29,6 @@ def text(workspace: Opened, document: str) -> Response:
     shard = places.shards[at]
     inside = slice(*shard.document_bounds[number : number + 2])
     role = np.where(shard.heading[inside], 2, shard.opens_paragraph[inside])
-    is_pdf = own.source.lower().removesuffix(".gz").endswith(".pdf")
     return reply(
         named(own)
         | {
@@ -31,7 +37,7 @@ def text(workspace: Opened, document: str) -> Response:
             "lost": own.lost,
             "sentences": np.column_stack([shard.start[inside], shard.end[inside], role]).tolist(),
             "skipped": [(b.start, b.end) for b in own.blocks if b.kind == "skipped"],
-            "hasPages": is_pdf,
+            "hasPages": own.source.lower().endswith(".pdf"),
             "details": {str(key): excerpt(str(value)) for key, value in own.metadata.items()},
         }
     )
@@ -44,7 +50,7 @@ def marks(workspace: Opened, document: str, aspect: str = "") -> Response:
     number = outlook.places.number_of(document)
     cite = Citer(outlook.places.documents[number])
     decisions = [
-        record(cite.passage(d.start, d.end, 1)) | decision_record(d)
+        passage_record(cite.passage(d.start, d.end, 1)) | decision_record(d)
         for own in outlook.state.by_aspect.values()
         for d in own
         if d.document == document
@@ -54,18 +60,20 @@ def marks(workspace: Opened, document: str, aspect: str = "") -> Response:
         (passages,) = suggestions.undecided([number])
         if name == aspect:
             (finding,) = suggestions.findings([number])
-            nearest = finding.nearest and record(finding.nearest) | {"aspect": name}
+            nearest = finding.nearest and passage_record(finding.nearest) | {"aspect": name}
             shown |= {"status": finding.status, "nearest": nearest}
             shown["suggestions"] += explained(outlook, name, passages)
         else:
-            shown["suggestions"] += [record(passage) | {"aspect": name} for passage in passages]
+            shown["suggestions"] += [
+                passage_record(passage) | {"aspect": name} for passage in passages
+            ]
     return reply(shown)
 
 
 def explained(outlook: Outlook, aspect: str, passages: tuple[Passage, ...]) -> list[Record]:
     reasons = Explainer(outlook.suggestions[aspect].aspect, outlook.index()).why(passages)
     return [
-        record(passage)
+        passage_record(passage)
         | {"aspect": aspect, "words": why.words, "example": why.example and excerpt(why.example)}
         for passage, why in zip(passages, reasons, strict=True)
     ]

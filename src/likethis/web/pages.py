@@ -11,6 +11,7 @@ from fastapi import APIRouter, Query, Request, Response
 from likethis.api.workspace import Workspace
 from likethis.core.documents import Document
 from likethis.core.errors import Error
+from likethis.exports.sources import open_source
 from likethis.text.tokens import tokenise
 from likethis.web.replies import reply
 
@@ -38,7 +39,8 @@ class OpenPdfs:
         document = self._workspace.outlook().places.document(id_)
         with self._turn:
             if self._open is None or self._open[0] is not document:
-                pdf = PdfText(self._workspace.originals.content_of(id_), id_, self._passwords)
+                with open_source(self._workspace.collection, document.source) as file:
+                    pdf = PdfText(file.read(), id_, self._passwords)
                 self.close()
                 self._open = document, pdf
             if page > len(self._open[1].sizes()):

@@ -33,12 +33,12 @@ def named(document: Document) -> Record:
     return {"id": document.id, "title": document.title}
 
 
-def excerpt(text: str) -> str:
-    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
+def excerpt(text: str, size: int = _LONGEST_EXCERPT) -> str:
+    return text if len(text) <= size else text[:size] + "…"
 
 
-def passage_record(passage: Passage) -> Record:
-    return passage.to_record() | {"text": excerpt(passage.text)}
+def passage_record(passage: Passage, size: int = _LONGEST_EXCERPT) -> Record:
+    return passage.to_record() | {"text": excerpt(passage.text, size)}
 
 
 def decision_record(decision: Decision) -> Record:

@@ -1,25 +1,17 @@
-"""Routes for the queue, the themes, past decisions, the audit and exports."""
+"""Routes for what there is to decide on, or was decided: the queue, the audit, and decisions."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from likethis.core.citations import Citer
-from likethis.core.errors import unknown_choice
-from likethis.explain.themes import Theme, themes_of
-from likethis.explain.why import Explainer
-from likethis.exports import FORMATS
 from likethis.web.document import explained
-from likethis.web.replies import Opened, Record, decision_record, named, passage_record, reply
+from likethis.web.replies import Opened, decision_record, named, passage_record, reply
 from likethis.workspace.queue import questions_of
-from likethis.workspace.suggestions import Places
 
 router = APIRouter()
 Offset = Annotated[int, Query(ge=0)]
 _CONTEXT = 320  # Characters on each side of a question.
-_MEMBERS = 30
 _PAGE = 60
 
 
@@ -48,16 +40,6 @@ def question(
             "after": _whole_words(document.text[end : end + _CONTEXT]),
         }
     )
-
-
-@router.get("/themes")
-def themes(workspace: Opened, aspect: str) -> Response:
-    outlook = workspace.outlook()
-    if not (suggestions := outlook.suggestions.get(aspect)):
-        return reply({"themes": [], "cues": []})
-    found = themes_of(suggestions.findings(suggestions.returned()), outlook.index())
-    cues = Explainer(suggestions.aspect, outlook.index()).cue_words()
-    return reply({"themes": [_theme(theme, outlook.places) for theme in found], "cues": cues})
 
 
 @router.get("/decisions")
@@ -94,38 +76,5 @@ def audit(workspace: Opened, aspect: str) -> Response:
     )
 
 
-@router.get("/export")
-def export(workspace: Opened, extension: str) -> Response:
-    if extension != ".model" and extension not in FORMATS:
-        raise unknown_choice("output format", extension, FORMATS)
-    with TemporaryDirectory(prefix="likethis-") as folder:
-        path = Path(folder, "findings" + extension)
-        (workspace.learn() if extension == ".model" else workspace.extract()).save(path)
-        # Never its own media type: an exported page must not run as one of this server's.
-        return Response(
-            path.read_bytes(),
-            media_type="application/octet-stream",
-            headers={"content-disposition": f'attachment; filename="{path.name}"'},
-        )
-
-
 def _whole_words(context: str) -> str:
     return context if len(context) < _CONTEXT else (context.rpartition(" ")[0] or context) + " …"
-
-
-def _theme(theme: Theme, places: Places) -> Record:
-    """A wording that several documents share is quoted once."""
-    shared = {wording.members[0]: wording.documents for wording in theme.wordings}
-    repeats = {member for wording in theme.wordings for member in wording.members[1:]}
-    quoted = [member for member in theme.members if member not in repeats][:_MEMBERS]
-    return {
-        "name": theme.name,
-        "documents": theme.documents,
-        "passages": len(theme.members),
-        "members": [
-            named(places.document(member.document))
-            | passage_record(member.passage)
-            | {"sharedBy": shared.get(member, 1)}
-            for member in quoted
-        ],
-    }

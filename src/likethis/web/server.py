@@ -3,6 +3,7 @@
 import errno
 import mimetypes
 import socket
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 
 from likethis.api.workspace import Workspace
 from likethis.core.errors import Error
-from likethis.web import changes, collection, document, pages, reports
+from likethis.web import changes, collection, document, downloads, pages, reports, themes
 from likethis.web.guard import Guard
 from likethis.web.replies import reply
 
@@ -41,7 +42,7 @@ def make_app(workspace: Workspace, token: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.workspace = workspace
     app.state.pdfs = pages.OpenPdfs(workspace)
-    for module in (changes, collection, document, pages, reports):
+    for module in (changes, collection, document, downloads, pages, reports, themes):
         app.include_router(module.router, prefix="/api")
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise.
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -65,6 +66,9 @@ def make_app(workspace: Workspace, token: str) -> FastAPI:
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Until interrupted."""
+    # A request gives up the interpreter lock in each numpy call. While another thread learns,
+    # it would wait 5 ms every time to get it back.
+    sys.setswitchinterval(0.0002)
     config = uvicorn.Config(
         app,
         log_level="warning",

@@ -31,7 +31,7 @@ class Originals:
 
     def content_of(self, source: str) -> bytes:
         """Only the very bytes that were read are ever given out."""
-        file, content = self._files[source], b""
+        file, content = self._files.get(source, File(0, source, None, "")), b""
         if file.place is None:
             held = self._database.value("SELECT content FROM files WHERE number = ?", file.number)
             content = held or b""

@@ -14,10 +14,10 @@ from likethis.core.files import atomic_file
 from likethis.core.findings import Finding
 from likethis.core.progress import track
 from likethis.exports.checks import FOLDER_MARK, check_highlight_folder
-from likethis.exports.colours import colour_of
 from likethis.exports.highlights.marks import Highlight
 from likethis.exports.phrases import counted, one_line, storable
 from likethis.exports.results import Results
+from likethis.exports.sources import open_source
 
 # Each module has copy_of(content, document, highlights, passwords) -> bytes.
 _MODULES = {".pdf": "pdf", ".docx": "word"}
@@ -82,12 +82,12 @@ def _copies(results: Results, failures: list[str]) -> Iterator[tuple[Path, bytes
             hint="An .html report shows the passages of any document in their context.",
         )
     root = os.path.commonpath([path.parent for _, _, path in originals])
-    passwords, bare = results.collection.options.passwords, 0
+    bare = 0
     for document, findings, path in track(originals, "Highlighting"):
         has_passages = any(finding.passages for finding in findings)
         bare += not has_passages
         try:
-            content = _copy(document, findings, path, passwords) if has_passages else None
+            content = _copy(results, document, findings) if has_passages else None
         except (Error, OSError) as error:
             failures.append(f"{document.source}: {getattr(error, 'strerror', None) or error}")
         else:
@@ -98,14 +98,15 @@ def _copies(results: Results, failures: list[str]) -> Iterator[tuple[Path, bytes
         log.info("No copy is made of %s from other kinds of file.", counted(others, "document"))
 
 
-def _copy(
-    document: Document, findings: Sequence[Finding], path: Path, passwords: Sequence[str]
-) -> bytes:
+def _copy(results: Results, document: Document, findings: Sequence[Finding]) -> bytes:
+    colours = results.colours
     highlights = [
-        Highlight(passage.start, passage.end, one_line(finding.aspect), colour_of(number))
-        for number, finding in enumerate(findings)
+        Highlight(passage.start, passage.end, one_line(finding.aspect), colours[finding.aspect])
+        for finding in findings
         for passage in finding.passages
     ]
-    module = import_module(f"{__name__}.{_MODULES[path.suffix.lower()]}")
-    copy: bytes = module.copy_of(path.read_bytes(), document, highlights, passwords)
+    module = import_module(f"{__name__}.{_MODULES[Path(document.source).suffix.lower()]}")
+    passwords = results.collection.options.passwords
+    with open_source(results.collection, document.source) as file:
+        copy: bytes = module.copy_of(file.read(), document, highlights, passwords)
     return copy

@@ -10,7 +10,7 @@ from typing import Any
 
 from likethis.core.documents import Document
 from likethis.core.findings import Finding, Passage
-from likethis.exports.colours import STATUS_COLOURS, colour_of
+from likethis.exports.colours import STATUS_COLOURS
 from likethis.exports.phrases import as_text, citation, shortened
 from likethis.exports.record import inputs_of, settings_of
 from likethis.exports.results import Results
@@ -51,7 +51,7 @@ def _aspect(results: Results, number: int) -> dict[str, Any]:
     aspect = results.learned.aspects[number]
     return {
         "name": aspect.name,
-        **colour_of(number)._asdict(),
+        **results.colours[aspect.name]._asdict(),
         "like": aspect.like,
         "unlike": aspect.unlike,
         "cues": results.cue_words[aspect.name],

@@ -36,6 +36,7 @@ function writeAddress(how) {
 export function go(changes) {
   const isElsewhere = changes.view && changes.view !== app.view;
   Object.assign(app, changes);
+  expectAnswer();
   if (isElsewhere) writeAddress("pushState");
   return refresh();
 }
@@ -161,6 +162,16 @@ export async function save(route, body) {
   } catch (error) {
     sayState("failed", "Not saved");
     throw error;
+  } finally {
+    saving--;
+  }
+}
+
+/** The page does not follow the workspace meanwhile, for each step would load it all again. */
+export async function inOneGo(work) {
+  saving++;
+  try {
+    return await work();
   } finally {
     saving--;
   }

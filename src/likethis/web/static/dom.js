@@ -44,10 +44,10 @@ export const pill = (status) => h(`span.pill.${status}`, status);
 
 export function citation({ page, section, paragraph, claim }) {
   const parts = [
-    page && `p. ${page}`,
+    page && `p.\u00a0${page}`,
     section,
-    paragraph && `¶ ${paragraph}`,
-    claim && `claim ${claim}`,
+    paragraph && `¶\u00a0${paragraph}`,
+    claim && `claim\u00a0${claim}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -1,32 +1,41 @@
 // Adding files from the page: chosen, or dropped on it.
 
 import { Disconnected, send } from "./api.js";
-import { complain, refresh, toast } from "./app.js";
-import { dialog } from "./dialogs.js";
+import { complain, inOneGo, refresh, toast } from "./app.js";
+import { dialog } from "./dialogs/dialog.js";
 import { counted, h } from "./dom.js";
 
 const picker = h("input", { type: "file", multiple: true, hidden: true });
 
 export const chooseFiles = () => picker.click();
 
-async function add(files) {
+function failure({ name }, cause) {
+  return h("li", h("b", name), cause.startsWith(name) ? cause.slice(name.length) : `: ${cause}`);
+}
+
+async function upload(files) {
   const failures = [];
   let added = 0;
+  let progress = "";
+  const waiting = setInterval(() => toast(progress), 300);
   for (const [at, file] of files.entries()) {
-    const say = () => toast(`Reading ${file.name} (${at + 1} of ${files.length})…`);
-    const waiting = setInterval(say, 300);
+    progress = `Reading ${file.name} (${at + 1} of ${files.length})…`;
     try {
       const reply = await send("file", { name: file.name }, { method: "PUT", body: file });
       const changes = await reply.json();
       added += changes.added;
-      if (changes.losses.length) failures.push(h("li", h("b", file.name), changes.losses[0]));
+      if (changes.losses.length) failures.push(failure(file, changes.losses[0]));
     } catch (error) {
       const cause = error instanceof Disconnected ? "It could not be sent." : error.message;
-      failures.push(h("li", h("b", file.name), cause));
-    } finally {
-      clearInterval(waiting);
+      failures.push(failure(file, cause));
     }
   }
+  clearInterval(waiting);
+  return { added, failures };
+}
+
+async function add(files) {
+  const { added, failures } = await inOneGo(() => upload(files));
   await refresh();
   if (added) toast(`Added ${counted(added, "document")}.`);
   else if (!failures.length) toast("Nothing in that is new to the workspace.");
@@ -35,6 +44,10 @@ async function add(files) {
       `${counted(failures.length, "file")} could not be read in full`,
       "",
       h("ul.failures", failures),
+      h(
+        "p.note",
+        "To give an option, run likethis review again with it, and add the file once more.",
+      ),
     );
   }
 }

@@ -4,7 +4,7 @@
 // With `moves` it repeats while the key is held. With `now` it does not wait its turn.
 
 import { app, complain, drawn, inTurn } from "./app.js";
-import { dialog } from "./dialogs.js";
+import { dialog } from "./dialogs/dialog.js";
 import { h } from "./dom.js";
 
 const SYMBOLS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };

@@ -1,7 +1,9 @@
 // Starts the page, and draws what surrounds every view.
 
 import { app, drawn, go, queued, readAddress, redo, refresh, undo, watch } from "./app.js";
-import { chooseExport, editAspect, newAspect, search } from "./dialogs.js";
+import { editAspect, newAspect } from "./dialogs/aspects.js";
+import { chooseExport } from "./dialogs/export.js";
+import { search } from "./dialogs/search.js";
 import { blank, button, colours, counted, fill, h, kbd, number } from "./dom.js";
 import { acceptFiles, chooseFiles } from "./files.js";
 import { listen, showKeys } from "./keys.js";

@@ -1,7 +1,7 @@
 // The reader's keys, the buttons for its selection, and its cards.
 
 import { app, currentAspect, queued } from "../app.js";
-import { chooseAspect, newAspect } from "../dialogs.js";
+import { chooseAspect, newAspect } from "../dialogs/aspects.js";
 import { button, citation, colours, h, percent, stressed } from "../dom.js";
 
 const WAYS = [-1, 1];

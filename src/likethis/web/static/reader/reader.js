@@ -2,8 +2,8 @@
 
 import { get } from "../api.js";
 import { app, complain, queued, refresh, save, toast } from "../app.js";
-import { newAspect } from "../dialogs.js";
-import { button, fill, h, nameOf, pill } from "../dom.js";
+import { newAspect } from "../dialogs/aspects.js";
+import { button, counted, fill, h, nameOf, pill } from "../dom.js";
 import { expectAnswer } from "../foresight.js";
 import { barButtons, cards } from "./controls.js";
 import { PageSurface } from "./pages.js";
@@ -260,11 +260,15 @@ export class Reader {
   }
 
   /** Says "none" or "complete" of the document, or takes that back. */
-  toggleVerdict(kind) {
+  async toggleVerdict(kind) {
     if (!app.aspect) return toast("Make an aspect first: press n.");
     const summary = kind === "none" ? "“has none”" : "“complete”";
-    if (this.verdict?.kind !== kind) return this.decide(app.aspect, summary, [{ kind }]);
-    return this.decide(app.aspect, `the removal of ${summary}`, [], [this.verdict.number]);
+    if (this.verdict?.kind === kind) {
+      return this.decide(app.aspect, `the removal of ${summary}`, [], [this.verdict.number]);
+    }
+    const removed = kind === "none" ? this.own("like").length : 0;
+    await this.decide(app.aspect, summary, [{ kind }]);
+    if (removed) toast(`That removed ${counted(removed, "highlight")}. Press u to undo.`);
   }
 
   acceptAll() {

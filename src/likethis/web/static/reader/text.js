@@ -3,7 +3,7 @@
 import { aspectNamed } from "../app.js";
 import { colours, fill, h } from "../dom.js";
 
-const LONG = 300_000; // Characters. In a longer text, only what is in view is laid out.
+const CHARACTERS_A_LINE = 86;
 const lengthOf = (string) => [...string].length;
 
 export class Text {
@@ -63,11 +63,12 @@ export class TextSurface {
       const role = roles.get(start);
       if (role === 2)
         range.start += text.slice(start, start + 8).match(/^#{1,6} (?=\S)|^/)[0].length;
-      const element = h(["p", "p", "h3", "p.skipped"][role], { dir: "auto" });
+      const lines = Math.ceil((range.end - range.start) / CHARACTERS_A_LINE);
+      const element = h(["p", "p", "h3", "p.skipped"][role], { dir: "auto", "--lines": lines });
       return [{ ...range, element, drawn: null }];
     });
     const elements = this.paragraphs.map(({ element }) => element);
-    this.element = h(text.length > LONG ? "article.text.long" : "article.text", elements);
+    this.element = h("article.text", elements);
   }
 
   paint(marks) {

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { act, app, currentAspect, open, queued, refresh, toast } from "../app.js";
-import { chooseAspect } from "../dialogs.js";
+import { chooseAspect } from "../dialogs/aspects.js";
 import { after, blank, button, choices, fill, h, pager, point } from "../dom.js";
 
 const KINDS = {

@@ -2,12 +2,14 @@
 
 import { Disconnected, get } from "../api.js";
 import { app, currentAspect, open, queued, toast } from "../app.js";
-import { adoption, search } from "../dialogs.js";
+import { adoption } from "../dialogs/aspects.js";
+import { search } from "../dialogs/search.js";
 import { button, fill, h, kbd, nameOf, pager } from "../dom.js";
 import { readerCommands } from "../reader/controls.js";
 import { Reader } from "../reader/reader.js";
 import { asked, Filters, followDocument } from "./listing.js";
 
+const MAP_SHAPE = 39 / 8; // Columns to rows.
 const reader = new Reader();
 const filters = new Filters();
 const map = h(".map", { "aria-hidden": true });
@@ -31,7 +33,7 @@ function showMap(cells) {
       map,
       cells.map(() => h("i")),
     );
-  map.style.setProperty("--columns", Math.min(39, Math.max(cells.length, 20)));
+  map.style.setProperty("--columns", Math.max(20, Math.round(Math.sqrt(cells.length * MAP_SHAPE))));
   cells.forEach(([id, glow], at) => {
     const cell = map.children[at];
     cell.style.setProperty("--glow", glow);
@@ -43,12 +45,12 @@ function showMap(cells) {
 
 function row(document) {
   const cell = Object.values(document.cells)[0];
-  const best = cell?.passages[0];
+  const best = cell?.best;
   const status = cell?.status ?? (document.lost && !document.opening ? "unreadable" : "");
   const line = best?.text ?? (document.lost || document.opening);
   return h(
     `.entry${status && `.${status}`}`,
-    { "aria-current": document.id === app.document, onclick: queued(() => open(document.id)) },
+    { onclick: queued(() => open(document.id)) },
     h(
       "header",
       h("i.dot", { title: status }),
@@ -61,6 +63,29 @@ function row(document) {
       best ? h(best.highlighted ? "mark.like" : "mark.suggested", line) : line,
     ),
   );
+}
+
+let rows = new Map();
+
+/** Only the rows that changed are made, and so laid out, again. */
+function showList(documents) {
+  const unshown = (name, value) => (name === "score" ? undefined : value);
+  const keys = documents.map((document) => JSON.stringify(document, unshown));
+  rows = new Map(keys.map((key, at) => [key, rows.get(key) ?? row(documents[at])]));
+  const elements = [...rows.values()];
+  for (const old of [...list.children]) if (!elements.includes(old)) old.remove();
+  elements.forEach((element, at) => {
+    if (list.children[at] !== element) list.insertBefore(element, list.children[at] ?? null);
+    element.ariaCurrent = documents[at].id === app.document;
+  });
+  if (!documents.length) fill(list, h("p.note", "No document passes the filters."));
+}
+
+const currentRow = () => list.querySelector('[aria-current="true"]');
+
+function isInView(element) {
+  const [own, frame] = [element?.getBoundingClientRect(), list.getBoundingClientRect()];
+  return own?.bottom > frame.top && own.top < frame.bottom;
 }
 
 function advice() {
@@ -149,14 +174,12 @@ export const read = {
   },
 
   async show([document, page]) {
+    // Rows grow and shrink as suggestions change, which must not push the open one out of sight.
+    const follows = app.document !== followed || isInView(currentRow());
     showMap(page.map);
     filters.show(page);
-    fill(
-      list,
-      page.rows.length ? page.rows.map(row) : h("p.note", "No document passes the filters."),
-    );
-    if (app.document !== followed)
-      list.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
+    showList(page.rows);
+    if (follows) currentRow()?.scrollIntoView({ block: "nearest" });
     followed = app.document;
     fill(foot, pager(page, queued(filters.turn)));
     fill(guide, advice());

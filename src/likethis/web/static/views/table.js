@@ -14,12 +14,12 @@ let place = 0;
 const cellOf = (row, aspect) => (Object.hasOwn(row.cells, aspect) ? row.cells[aspect] : null);
 
 function openCell(row, aspect = app.aspect) {
-  const target = row && (cellOf(row, aspect)?.passages[0] ?? null);
+  const target = row && (cellOf(row, aspect)?.best ?? null);
   if (row) return go({ view: "read", document: row.id, aspect, target });
 }
 
 function cell(row, aspect) {
-  const { status, passages = [], count, reason, settled } = cellOf(row, aspect.name) ?? {};
+  const { status, best, count, settled } = cellOf(row, aspect.name) ?? {};
   const quote = (passage) => [
     h(
       "p.quote",
@@ -33,8 +33,7 @@ function cell(row, aspect) {
     aspect.name === app.aspect ? "td.chosen" : "td",
     { ...colours(aspect), onclick: queued(() => openCell(row, aspect.name)) },
     status && h("header", pill(status), h("small", notes.filter(Boolean).join(" · "))),
-    passages.slice(0, 1).map(quote),
-    reason && h("p.note", reason),
+    best && quote(best),
   );
 }
 
@@ -85,6 +84,7 @@ export const table = {
           { scope: "row", onclick: queued(() => openCell(own)) },
           nameOf(own),
           nameOf(own) !== own.id && h("small", own.id),
+          own.lost && h("small.problem", own.lost),
         ),
         aspects.map((aspect) => cell(own, aspect)),
       );
