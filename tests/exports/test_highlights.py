@@ -6,6 +6,7 @@ import zipfile
 
 import docx
 import pytest
+from docx.enum.text import WD_COLOR_INDEX
 from pdfminer.high_level import extract_pages
 from pdfminer.layout import LTTextBox
 from pdfminer.pdfpage import PDFPage
@@ -160,6 +161,18 @@ def test_a_highlighted_pdf_has_the_same_bytes_in_every_run(marked, tmp_path, pas
 
     assert len({copy.read_bytes() for copy in copies}) == 1
     assert CURE in Collection.read(copies[0], password=password or ()).documents[0].text
+
+
+def test_a_highlight_in_the_word_file_keeps_its_colour(findings_with, tmp_path):
+    document = docx.Document()
+    document.add_paragraph(f"{FAULT} ").add_run(CURE).font.highlight_color = WD_COLOR_INDEX.PINK
+    document.save(path := tmp_path / "valve.docx")
+    quotes = {"both": {str(path): [f"{FAULT} {CURE}"]}}
+
+    (copy,) = findings_with(Collection.read(path, encoder="none"), quotes).highlight(tmp_path / "o")
+
+    runs = [run for run in docx.Document(copy).paragraphs[0].runs if run.text]
+    assert [run.font.highlight_color.name for run in runs] == ["YELLOW", "PINK"]
 
 
 def test_an_aspect_named_after_a_highlighter_keeps_that_colour(findings_with, tmp_path):

@@ -23,7 +23,11 @@ _ASPECTS = {
     "dark yellow": Colour("#e3e3b0", "#626211", "darkYellow"),
     "dark cyan": Colour("#b8ebe2", "#0c6a5e", "darkCyan"),
 }
-_NAMED = _ASPECTS | {"turquoise": _ASPECTS["blue"], "red": _ASPECTS["orange"]}
+_NAMED = _ASPECTS | {
+    "turquoise": _ASPECTS["blue"],
+    "red": _ASPECTS["orange"],
+    "dark green": _ASPECTS["dark cyan"]._replace(word="darkGreen"),
+}
 STATUS_COLOURS: dict[Status, Colour] = {
     "found": Colour("#dcf0e3", "#1d6b43"),
     "unsure": Colour("#fdecc8", "#8a5a00"),

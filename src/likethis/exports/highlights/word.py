@@ -1,6 +1,7 @@
 """Highlighted runs in a Word file. A comment on each passage names its aspect.
 
-A run has one colour, so where two aspects overlap only the comments show both.
+A run has one colour, so where two aspects overlap only the comments show both. A highlight that
+the file already had keeps its colour.
 """
 
 import io
@@ -15,6 +16,7 @@ from likethis.core.documents import Document
 from likethis.exports.highlights.marks import Highlight, check_unchanged
 from likethis.exports.phrases import AUTHOR
 from likethis.readers.word.document import WordText
+from likethis.readers.word.names import setting
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _W = f"{{{_NAMESPACE}}}"
@@ -41,10 +43,13 @@ def copy_of(
     # Split at every end first: a later split would leave half a run outside its comment.
     for highlight in highlights:
         word.runs(highlight.start, highlight.end)
+    every = (run for own in highlights for run in word.runs(own.start, own.end))
+    marked = {run for run in every if setting(run, "rPr", "highlight") not in (None, "none")}
     for highlight in highlights:
         by_part: dict[Any, list[Any]] = {}
         for run in word.runs(highlight.start, highlight.end):
-            _colour(run, highlight.colour.word)
+            if run not in marked:
+                _colour(run, highlight.colour.word)
             by_part.setdefault(run.getroottree().getroot(), []).append(run)
         for runs in by_part.values():
             _comment(comments, next(ids), runs, highlight.aspect)
