@@ -235,3 +235,12 @@ def test_a_huge_file_is_refused_unread(tmp_path):
     with saved(tmp_path, "a.pdf", PAGE).open("r+b") as file:
         file.truncate(limits.LARGEST_FILE + 1)
     assert "past the limit on size (1,000 MB)" in read_one(tmp_path / "a.pdf").lost
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux bounds a worker's memory")
+def test_a_file_that_needs_too_much_memory_is_not_called_damaged(tmp_path, monkeypatch):
+    path = saved(tmp_path, "a.xml", f"<a>{'<b>x</b>y' * 1_000_000}</a>")
+    lower = "from likethis.readers import limits; limits.WORKER_MEMORY = 200_000_000; "
+    monkeypatch.setattr(workers, "_START", lower + workers._START)
+    monkeypatch.setenv("LIKETHIS_CACHE_MB", "1")  # Workers with other settings are not reused.
+    assert "needs more memory than a reader may use" in read_one(path).lost

@@ -124,6 +124,16 @@ def test_a_workbook_gives_its_tables_with_true_rows_and_plain_values(tmp_path):
     assert (second.id, second.metadata["stars"]) == (f"{path}:Data:7", 2.5)
 
 
+def test_a_cell_far_from_its_table_is_named_and_costs_only_its_sheet(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for name in ("Far", "Near"):
+            book.add_worksheet(name).write_column(0, 0, ["text", TEXTS[0]])
+        book.get_worksheet_by_name("Far").write(1_000_000, 200, "x")
+    far, near = read(tmp_path / "a.xlsx")
+    assert "a.xlsx:Far is past the limit on cells (100,000,000). Delete any stray" in far.lost
+    assert near.text == TEXTS[0]
+
+
 def test_other_tables_read_as_csv_does(tmp_path):
     frame = pandas.DataFrame(RECORDS, index=[10, 20, 30])
     frame.to_parquet(tmp_path / "a.parquet", index=False)

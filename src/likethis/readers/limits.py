@@ -7,6 +7,7 @@ LARGEST_TEXT = 200_000_000  # Bytes of one text, line, record or part of a Word 
 MOST_PACKING = 200  # Unpacked size over packed size, once the first is past UNPACKED_FREELY.
 UNPACKED_FREELY = 100_000_000
 MOST_PAGES = 10_000
+MOST_CELLS = 100_000_000  # Of a sheet, blank ones too: python-calamine's own limit.
 WORKER_MEMORY = 8_000_000_000
 LARGEST_NODE = 10_000_000  # Bytes between two XML tags. This and the next are libxml2's own.
 DEEPEST_XML = 256

@@ -30,6 +30,8 @@ def parse_xml(content: bytes, name: str, recover: bool = False) -> etree._Elemen
     try:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from error
         if "depth" in error.msg:
             limit = f"nesting ({limits.DEEPEST_XML} levels)"
             raise limits.past_limit(name, limit, "Save it with a simpler structure.") from error

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from likethis.core.progress import track
 from likethis.readers.pdf.columns import columns_of
 from likethis.readers.pdf.lines import Line, Page
 from likethis.readers.pdf.pages import SOFT_HYPHEN
@@ -41,7 +42,7 @@ def paragraphs_of(pages: Sequence[Page]) -> list[Paragraph]:
             sizes[round(line.points, 1)] += len(line.text)
     body = max(sizes.most_common(1)[0][0], 1) if sizes else 1
     found: list[Paragraph] = []
-    for page in pages:
+    for page in track(pages, "Layout"):
         columns = list(columns_of(page.lines))
         pitch = _pitch(columns)
         for column in columns:

@@ -15,6 +15,7 @@ from python_calamine import (
 from likethis.core.documents import Document
 from likethis.core.errors import UnreadableDocument
 from likethis.core.progress import track
+from likethis.readers import limits
 from likethis.readers.file import File, damaged
 from likethis.readers.tables.columns import NoTextColumn, is_text_name
 from likethis.readers.tables.grid import documents_in_rows
@@ -44,11 +45,9 @@ def _sheets(book: CalamineWorkbook, file: File) -> Iterator[Document]:
     has_table = False
     for name in track(names, "Sheets"):
         place = f"{file.name}:{name}" if len(names) > 1 else file.name
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-        documents = documents_in_rows(enumerate(rows, 1), file, place)
         try:
+            rows = _rows(book, name, place)
+            documents = documents_in_rows(enumerate(rows, 1), file, place)
             if _is_notes(rows):
                 notes += documents
             else:
@@ -63,6 +62,17 @@ def _sheets(book: CalamineWorkbook, file: File) -> Iterator[Document]:
         yield from notes
     elif without_text and not has_table:
         raise max(without_text, key=lambda error: "--column" in error.hint)
+
+
+def _rows(book: CalamineWorkbook, name: str, place: str) -> list[list[Any]]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        return sheet.to_python(skip_empty_area=False)
+    except CalamineError as error:
+        if "Cell limit" not in str(error):
+            raise
+        hint = "Delete any stray cell far below or beside the table (Ctrl-End finds it)."
+        raise limits.past_limit(place, f"cells ({limits.MOST_CELLS:,})", hint) from error
 
 
 def _is_notes(rows: list[list[Any]]) -> bool:
