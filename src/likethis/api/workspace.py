@@ -35,9 +35,10 @@ from likethis.workspace.decisions import (
     name_aspect,
     set_undone,
 )
+from likethis.workspace.documents import load_documents
+from likethis.workspace.files import Originals
 from likethis.workspace.learner import Learner, Outlook
-from likethis.workspace.library import Changes, Intake, load_documents
-from likethis.workspace.originals import Originals
+from likethis.workspace.library import Changes, Intake
 from likethis.workspace.queue import Question, questions_of
 from likethis.workspace.state import State, state_of
 from likethis.workspace.suggestions import Places, Suggestions
@@ -81,7 +82,6 @@ class Workspace:
         self.options = options or ReadOptions()
         self.path = Path(path).expanduser()
         self.database = Database(self.path, create)
-        self.originals = Originals(self.database)
         self._encoder = encoder
         self._state: State | None = None
         self._loaded = _Loaded(-1, self.path, None)
@@ -257,7 +257,6 @@ class Workspace:
         return model.extract(collection or self.collection, words=words, recall=recall)
 
     def close(self) -> None:
-        self.originals.close()
         self.database.close()
 
     def __enter__(self) -> Self:
@@ -283,10 +282,11 @@ class Workspace:
         with self._thinking, self.database.reading():
             state = self.state
             if self._loaded.revision != state.documents_revision:
-                documents = load_documents(self.database, self.originals.path_of)
+                originals = Originals(self.database)
+                documents = load_documents(self.database, originals.sources)
                 collection = Collection(documents, encoder=self._encoder) if documents else None
                 if collection:
-                    collection.options = self.options
+                    collection.options, collection.content_of = self.options, originals.content_of
                 self._loaded = _Loaded(state.documents_revision, self.path, collection)
             return state, self._loaded
 

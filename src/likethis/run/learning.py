@@ -1,7 +1,7 @@
 """Learn aspects from their examples, and apply them to a shard."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,7 +9,8 @@ from likethis.core.findings import Finding
 from likethis.core.progress import track
 from likethis.index.encoder import NO_ENCODER
 from likethis.index.examples import examples_of
-from likethis.index.marks import PinnedLesson
+from likethis.index.marks import Pinned, PinnedLesson
+from likethis.index.quotes import locate
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.methods import Method, Ranker
@@ -33,6 +34,16 @@ class Aspect:
     like: list[str]
     unlike: list[str]
     loose: int  # How many of `like` were in no document.
+    # Pasted examples in too many documents for `decisions` to list them all.
+    common_like: list[str] = field(default_factory=list)
+    common_unlike: list[str] = field(default_factory=list)
+
+    def decisions_in(self, shard: Shard) -> list[Decided]:
+        like, unlike = (
+            [Pinned(text, list(locate(text, shard))) for text in texts]
+            for texts in (self.common_like, self.common_unlike)
+        )
+        return [*decisions_of(PinnedLesson(like, unlike, [])), *self.decisions]  # The later wins.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +62,7 @@ class Learned:
     def find(self, shard: Shard, amount: Amount) -> Iterator[Finding]:
         """The shard's findings: by document, and within it by aspect."""
         by_aspect = [
-            select(aspect.name, shard, log_odds, aspect.scale, aspect.decisions, amount)
+            select(aspect.name, shard, log_odds, aspect.scale, aspect.decisions_in(shard), amount)
             for aspect, log_odds in zip(self.aspects, self.log_odds(shard), strict=True)
         ]
         for of_document in zip(*by_aspect, strict=True):

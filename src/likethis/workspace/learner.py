@@ -9,6 +9,7 @@ import numpy as np
 
 from likethis.core.errors import Error
 from likethis.core.examples import Lesson, Mark
+from likethis.core.findings import Passage
 from likethis.explain.why import Explainer
 from likethis.index.marks import pin
 from likethis.index.sample import Index
@@ -82,8 +83,8 @@ class Learner:
                 mark = Mark(shard.documents[shard.document[sentence]], start, end)
                 with self._turn:
                     (suggestions,) = self._suggest([self._learn("", Lesson([mark]))]).values()
-                    place = int(shard.document[sentence]), start, end
-                    Explainer(suggestions.aspect, self._index()).reasons(shard, [place])
+                    explainer = Explainer(suggestions.aspect, self._index())
+                    explainer.why([Passage(start, end, mark.text, 1)])
 
     def _learned(self, state: State, aspect: str, *foreseen: Decision) -> Learned:
         decisions = [*state.of(aspect), *foreseen]
