@@ -1,9 +1,13 @@
 """Files change and move; highlights follow them or become orphans."""
 
+import io
 import shutil
+from hashlib import sha256
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from likethis import Collection, Document
 from likethis.api.workspace import Workspace
@@ -96,7 +100,28 @@ def test_other_files_with_the_same_ids_replace_nothing(workspace, read_in, tmp_p
     for content in (b"A lease.", b"Another lease.", b"A lease."):
         workspace.add_file("lease.txt", content)
     assert [d.id for d in workspace.collection] == ["1", "1 (2)", "lease.txt", "lease.txt (2)"]
-    assert Path(workspace.collection["lease.txt (2)"].source).read_bytes() == b"Another lease."
+    leases = [document.source for document in workspace.collection][2:]
+    assert leases == ["work.likethis/lease.txt", "work.likethis/4/lease.txt"]
+    assert workspace.collection.content_of(leases[1]) == b"Another lease."
+
+
+def test_exports_record_the_files_as_they_were_read(workspace, read_in, tmp_path):
+    (tmp_path / "old.txt").write_text(NOTICE)
+    read_in(tmp_path / "old.txt")
+    (tmp_path / "old.txt").write_text("Rewritten since.")
+    pdf = Canvas(added := io.BytesIO())
+    pdf.drawString(60, 700, NOTICE)
+    pdf.save()
+    workspace.add_file("added.pdf", added.getvalue())
+    highlight(workspace, "added.pdf", NOTICE)
+
+    for name in ("record.md", "copies.zip"):
+        workspace.extract().save(tmp_path / name)
+
+    record = (tmp_path / "record.md").read_text()
+    assert f"| work.likethis/added.pdf | 1 | {sha256(added.getvalue()).hexdigest()} |" in record
+    assert "old.txt (text as read)" in record
+    assert "added.pdf" in ZipFile(tmp_path / "copies.zip").namelist()
 
 
 def test_a_file_can_be_added_in_parts(workspace, patents):

@@ -109,7 +109,8 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
             "kettle.txt",
         ]
         assert collection["note"].metadata == {"stars": 2} and collection["scan.pdf"].lost
-        assert workspace.originals.content_of("kettle.txt").startswith(b"Older kettles")
+        collection = workspace.collection
+        assert collection.content_of(collection["kettle.txt"].source).startswith(b"Older kettles")
         assert workspace.aspects == ["problem", "effect"]
         assert [(d.aspect, d.kind, d.text, d.orphaned) for d in workspace.decisions] == [
             ("problem", "like", "The lid leaks.", False),

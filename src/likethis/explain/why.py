@@ -63,9 +63,6 @@ class Explainer:
             )
         return reasons
 
-    def reasons(self, shard: Shard, places: Sequence[tuple[int, int, int]]) -> list[Why]:
-        return self.why([Passage(a, b, shard.documents[n].text[a:b], 1) for n, a, b in places])
-
     def cue_words(self) -> list[str]:
         """The words that speak most for the aspect, strongest first."""
         whole = self._index.shard

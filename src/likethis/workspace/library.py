@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from likethis.core.documents import Document
 from likethis.readers.sources import distinct_id
-from likethis.workspace import documents as stored
 from likethis.workspace.database import Database, text_of
 from likethis.workspace.documents import details_of
 from likethis.workspace.files import File, digest_of, files_of
@@ -194,7 +193,3 @@ def _paired(rows: Sequence[_Row], name: str, documents: Sequence[Document]) -> d
                 pairs[position] = same.pop()
                 del old[pairs[position]], new[position]
     return pairs
-
-
-def load_documents(database: Database, source_of: Callable[[File], str]) -> list[Document]:
-    return stored.load_documents(database, {f.number: source_of(f) for f in files_of(database)})

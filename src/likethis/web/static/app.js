@@ -38,6 +38,7 @@ export function go(changes) {
   Object.assign(app, changes);
   expectAnswer();
   if (isElsewhere) writeAddress("pushState");
+  if (app.overview && (isElsewhere || changes.aspect)) app.showFrame(); // Before the wait.
   return refresh();
 }
 
@@ -61,7 +62,6 @@ async function loadAndDraw() {
   const view = app.views[app.view];
   loading++;
   main.setAttribute("aria-busy", true);
-  if (app.overview) app.showFrame();
   try {
     const wanted = app.overview?.documents ? view.load() : Promise.resolve();
     wanted.catch(() => {}); // Its failure matters only if the overview agrees with what it asked.
