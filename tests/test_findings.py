@@ -77,6 +77,19 @@ def test_one_tiny_document_gets_its_finding(text, words):
     assert 0 <= finding.score <= 1
 
 
+def test_two_documents_of_one_text_get_a_finding_each(patents):
+    twin = Document("twin", patents["roof-tile"].text, blocks=patents["roof-tile"].blocks)
+    findings = {f.document: f for f in Collection([*patents, twin]).extract(PROBLEMS, words=20)}
+
+    assert len(findings) == 13 and findings["twin"].passages == findings["roof-tile"].passages != ()
+
+
+def test_sources_may_come_from_a_glob_and_options_may_be_none():
+    files = (EXAMPLES / "patents").glob("b*.md")
+
+    assert len(Collection.read(files, password=None, sections=None)) == 2
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -88,6 +101,8 @@ def test_one_tiny_document_gets_its_finding(text, words):
         (lambda: Document("a", float("nan")), "text of document 'a' must be a string"),
         (lambda: Document("a", "x", float("nan")), "title of document 'a' must be a string"),
         (lambda: Document("a", "x", spans=[(0, 1)]), "must be Span objects"),
+        (lambda: Document("a", "x", blocks=[("page", 0, 1)]), "must be Block objects"),
+        (lambda: Document("a", "x", metadata=None), "must be a dictionary"),
     ],
 )
 def test_a_wrong_collection_says_what_is_wrong(make, message):

@@ -1,3 +1,4 @@
+import sys
 import weakref
 from itertools import islice
 from pathlib import Path
@@ -6,10 +7,11 @@ import pyarrow.parquet
 import pytest
 from samples import EXAMPLES, records
 
-from likethis import Collection, Error, Span, Stream
+from likethis import Collection, Error, Model, Span, Stream
 from likethis.core import cache
 from likethis.exports.parquet import read_table
 from likethis.index import cutting
+from likethis.run import survey
 
 pytestmark = pytest.mark.usefixtures("small_limits")
 
@@ -54,6 +56,23 @@ def test_examples_outside_the_sample_are_found_and_stand(library):
     marked = {first.id} | {document.id for document in collection if quote in document.text}
     assert {decided.document for decided in aspect.decisions} == marked
     assert marked <= {finding.document for finding in stream.extract(model) if finding.score == 1}
+
+
+def test_an_example_in_very_many_documents_stands_in_all_and_few_are_held(monkeypatch):
+    monkeypatch.setattr(survey, "_MOST_HOLDERS", 3)
+    texts = [
+        f"Pump {n} is red. It leaks oil. It came on day {n}. Thanks a lot." for n in range(600)
+    ]
+    Path("pumps.csv").write_text("\n".join(["text", *texts]))
+    Stream.read("pumps.csv").learn(["it leaks oil."], ["Thanks a lot."]).save("pumps.model")
+    model, pumps = Model.load("pumps.model"), Collection.read("pumps.csv")
+    findings = model.extract(pumps, words=100)
+
+    assert len(model.learned.aspects[0].decisions) == 3
+    assert findings == pumps.extract(["it leaks oil."], ["Thanks a lot."], words=100)
+    assert not any("Thanks" in p.text for finding in findings for p in finding.passages)
+    for finding in model.extract(pumps, words=1):
+        assert [(p.text, p.highlighted) for p in finding.passages] == [("It leaks oil.", True)]
 
 
 def test_only_a_few_shards_are_in_memory_at_once(library, like, monkeypatch):
@@ -107,15 +126,16 @@ def test_a_folder_redoes_only_what_is_damaged_and_keeps_no_stale_part(library, l
         ("SIGINT", "likethis.run.learning learn_aspect 1"),
         ("SIGINT", "likethis.run.learning Learned.find 14"),
         ("SIGKILL", "likethis.run.learning Learned.find 14"),
+        ("SIGTERM", "likethis.run.learning Learned.find 14"),
         ("SIGKILL", "os fsync 1"),
     ],
 )
 def test_an_interrupted_run_loses_nothing(signal, stage, library, like, small_command, scored):
     Path("out.jsonl").write_text("earlier")
     stopped = small_command(library, "-o", "out.jsonl", signal=[signal, *stage.split()])
-    assert stopped.returncode == {"SIGINT": 130, "SIGKILL": -9}[signal]
+    assert stopped.returncode == (-9 if signal == "SIGKILL" else 130)
     assert Path("out.jsonl").read_text() == "earlier"
-    assert signal == "SIGKILL" or not list(Path().glob(".*draft*"))
+    assert not list(Path().glob(".*")) or (signal == "SIGKILL" and sys.platform != "linux")
 
     stream = Stream.read(library)
     stream.save(stream.learn(like), "out.jsonl")
@@ -134,7 +154,9 @@ def test_a_large_run_also_writes_what_needs_all_findings(library, like, small_co
     assert "mix89" in Path("out.md").read_text()
 
 
-def test_a_model_wants_a_collection(patents, like):
+def test_a_model_wants_a_collection_and_a_stream_a_model(patents, library, like):
+    with pytest.raises(Error, match=r"stream\.learn"):
+        Stream.read(library).save("out.csv")
     with pytest.raises(Error, match=r"Collection\.read"):
         patents.learn(like).extract("library")
 

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 from likethis.api.findings import Findings
-from likethis.api.lessons import Given, Ids, gather
-from likethis.api.model import Model
-from likethis.api.sources import files_of, may_cache, no_documents, open_reading
+from likethis.api.learning import Teachable
+from likethis.api.lessons import Given, Ids
+from likethis.api.sources import Several, may_cache, no_documents, open_reading
 from likethis.core.documents import Document
 from likethis.core.errors import Error, UsageError
 from likethis.core.examples import Lesson
@@ -18,16 +18,16 @@ from likethis.index.encoder import DEFAULT_ENCODER, encoder_named
 from likethis.index.marks import pin
 from likethis.index.sample import Index, fits_in_sample, sample_of
 from likethis.index.shard import Shard
-from likethis.methods import Method, make_method
+from likethis.methods import Method
 from likethis.readers.options import ReadOptions
 from likethis.readers.sources import Reading
-from likethis.run.learning import learn
-from likethis.run.survey import Wanted, pin_among
+from likethis.run.learning import Learned, learn
+from likethis.run.survey import Survey, Wanted
 from likethis.selection.scale import BALANCED
 from likethis.selection.select import Amount
 
 
-class Collection:
+class Collection(Teachable):
     """Documents with distinct ids. `encoder` is a model's name on the hub, a folder, or "none"."""
 
     def __init__(
@@ -38,6 +38,8 @@ class Collection:
         self.options = ReadOptions()
         self.files: Sequence[str] = ()
         self.passed_over: Sequence[str] = ()
+        # Gives a source's bytes, where they are not simply those of the file with its name.
+        self.content_of: Callable[[str], bytes] | None = None
         if not all(isinstance(document, Document) for document in self.documents):
             raise UsageError(
                 "A collection is made of Document objects.",
@@ -56,9 +58,9 @@ class Collection:
         *sources: Any,
         encoder: str | os.PathLike[str] | None = None,
         column: str | None = None,
-        password: str | Iterable[str] = (),
-        sections: str | Iterable[str] = (),
-        skip_sections: str | Iterable[str] = (),
+        password: Several = (),
+        sections: Several = (),
+        skip_sections: Several = (),
     ) -> Self:
         """Read files, folders and globs. A file that fails becomes an `unreadable` finding."""
         reading = open_reading(sources, column, password, sections, skip_sections)
@@ -75,30 +77,6 @@ class Collection:
         collection.options = reading.options
         collection.files, collection.passed_over = reading.files, reading.passed_over
         return collection
-
-    def learn(
-        self,
-        like: Given = (),
-        unlike: Given = (),
-        *,
-        complete: Ids = (),
-        method: str = "default",
-        settings: Mapping[str, object] | None = None,
-    ) -> Model:
-        """Learn one aspect from a list of examples, or several from a dictionary of lists.
-
-        `unlike` are counter-examples. In the documents whose ids are in `complete`, whatever is
-        not an example is known not to be the aspect.
-        """
-        chosen = make_method(method, settings)
-        return self.learn_lessons(gather(like, unlike, complete, self.options), chosen)
-
-    def learn_lessons(self, lessons: Mapping[str, Lesson], method: Method) -> Model:
-        if self.fits_in_sample:
-            pinned = pin(lessons, self.shards)
-        else:
-            pinned = pin_among(lessons, filter(Wanted(lessons).__contains__, self.documents))
-        return Model(learn(self.index, pinned, method), files_of(lessons))
 
     def extract(
         self,
@@ -132,6 +110,14 @@ class Collection:
     def fits_in_sample(self) -> bool:
         """Methods then fit on all of it, and it is one shard."""
         return fits_in_sample(len(self), sum(len(document.text) for document in self))
+
+    def _fit(self, lessons: Mapping[str, Lesson], method: Method) -> Learned:
+        if self.fits_in_sample:
+            return learn(self.index, pin(lessons, self.shards), method)
+        survey, wanted = Survey(), Wanted(lessons)
+        for document in self:
+            survey.add(document, wanted)
+        return survey.learn(self.index, lessons, method)
 
     def __getitem__(self, id_: str) -> Document:
         return self._by_id[id_]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from likethis.api.collection import Collection
-from likethis.api.lessons import Given, Ids, gather
+from likethis.api.learning import Teachable
 from likethis.api.model import Model
-from likethis.api.sources import Several, files_of, may_cache, no_documents, open_reading
+from likethis.api.sources import Several, may_cache, no_documents, open_reading
 from likethis.core.documents import Document
 from likethis.core.errors import UsageError
 from likethis.core.examples import Lesson
@@ -19,20 +19,20 @@ from likethis.exports import check_output, is_streamable, need_tables, open_batc
 from likethis.index.cutting import shard_number
 from likethis.index.encoder import DEFAULT_ENCODER, encoder_named
 from likethis.index.sample import Index
-from likethis.methods import Method, make_method
+from likethis.methods import Method
 from likethis.readers.sources import Reading
-from likethis.run.learning import learn
+from likethis.run.learning import Learned
 from likethis.run.plans import Plan, can_spread, plan_here, plan_on_workers
 from likethis.run.runners import Here, Runner, runner_at
 from likethis.run.scoring import Batch, Job, scoring
-from likethis.run.survey import Survey, Wanted, pin_among
+from likethis.run.survey import Survey, Wanted
 from likethis.selection.scale import BALANCED
 from likethis.selection.select import Amount
 
 Counts = dict[str, dict[Status, int]]
 
 
-class Stream:
+class Stream(Teachable):
     """Gives the findings that a `Collection` of the same sources gives, shard by shard.
 
     A run that is interrupted resumes when it is repeated.
@@ -45,7 +45,7 @@ class Stream:
         encoder: str | os.PathLike[str] | None = None,
         runner: Runner | None = None,
     ) -> None:
-        self.source = source
+        self.source, self.options = source, source.options
         self.encoder = os.fspath(encoder or getattr(source, "encoder", DEFAULT_ENCODER))
         self._cached = may_cache(source.options)
         self._runner = runner or Here()
@@ -69,26 +69,6 @@ class Stream:
         reading = open_reading(sources, column, password, sections, skip_sections)
         return cls(reading, encoder=encoder, runner=runner_at(cluster))
 
-    def learn(
-        self,
-        like: Given = (),
-        unlike: Given = (),
-        *,
-        complete: Ids = (),
-        method: str = "default",
-        settings: Mapping[str, object] | None = None,
-    ) -> Model:
-        """As `Collection.learn`, in one pass over the sources."""
-        chosen = make_method(method, settings)
-        return self.learn_lessons(gather(like, unlike, complete, self.source.options), chosen)
-
-    def learn_lessons(self, lessons: Mapping[str, Lesson], method: Method) -> Model:
-        self._plan, survey = self._survey(Wanted(lessons))
-        pinned = pin_among(lessons, survey.relevant)
-        sample = shard_number(0, survey.sample.documents(), self._cached)
-        index = Index(sample, encoder_named(self.encoder))
-        return Model(learn(index, pinned, method), files_of(lessons))
-
     def copies_of(self, documents: Iterable[Document]) -> list[Document]:
         """Its own documents that have the text of one of these."""
         self._plan, survey = self._survey(Wanted({"": Lesson(complete=list(documents))}))
@@ -98,7 +78,7 @@ class Stream:
         self, model: Model, *, words: int | None = None, recall: float = BALANCED
     ) -> Iterator[Finding]:
         """The findings, in order, as they are made."""
-        with self._scoring(model, Amount(words, recall)) as batches:
+        with self._scoring(_job_of(model, words, recall)) as batches:
             for batch in batches:
                 yield from batch.findings
 
@@ -115,18 +95,17 @@ class Stream:
         An output is a JSON Lines, CSV or Parquet file, or else one folder or URL that ends in a
         slash, for partitioned Parquet. `show` is given each shard's findings.
         """
-        amount = Amount(words, recall)
+        job = _job_of(model, words, recall)
         names = [os.fspath(output) for output in outputs]
         check_streamed(names, [*self.source.files, *model.files], show is not None)
         if names and is_folder(names[0]):
             from likethis.api.parquet_folder import ParquetFolder
 
-            job = Job(model.learned, amount)
             tally = ParquetFolder(names[0]).write(job, self.plan, self._runner)
         else:
             tally = Counter()
             with ExitStack() as opened:
-                batches = opened.enter_context(self._scoring(model, amount))
+                batches = opened.enter_context(self._scoring(job))
                 columns = list(self.plan.census.columns)
                 writers = [opened.enter_context(open_batches(Path(n), columns)) for n in names]
                 for batch in batches:
@@ -152,8 +131,13 @@ class Stream:
     def __exit__(self, *failure: object) -> None:
         self.close()
 
-    def _scoring(self, model: Model, amount: Amount) -> AbstractContextManager[Iterator[Batch]]:
-        return scoring(Job(model.learned, amount), self.plan, self._runner, self._cached)
+    def _fit(self, lessons: Mapping[str, Lesson], method: Method) -> Learned:
+        self._plan, survey = self._survey(Wanted(lessons))
+        sample = shard_number(0, survey.sample.documents(), self._cached)
+        return survey.learn(Index(sample, encoder_named(self.encoder)), lessons, method)
+
+    def _scoring(self, job: Job) -> AbstractContextManager[Iterator[Batch]]:
+        return scoring(job, self.plan, self._runner, self._cached)
 
     def _survey(self, wanted: Wanted) -> tuple[Plan, Survey]:
         has_workers = not isinstance(self._runner, Here)
@@ -164,6 +148,15 @@ class Stream:
         if not plan.census.documents and isinstance(self.source, Reading):
             raise no_documents(self.source)
         return plan, survey
+
+
+def _job_of(model: Model, words: int | None, recall: float) -> Job:
+    if not isinstance(model, Model):
+        raise UsageError(
+            f"A stream applies a Model, not a {type(model).__name__}.",
+            hint="Make one with stream.learn(like), or with Model.load(path).",
+        )
+    return Job(model.learned, Amount(words, recall))
 
 
 def is_folder(output: str) -> bool:

@@ -27,7 +27,7 @@ def extract(
         typer.Option(metavar="[NAME=]FILE", help="Examples of an aspect; repeat it for several."),
     ] = None,
     unlike: Annotated[
-        list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Counter-examples.")
+        list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Passages of a kind not wanted.")
     ] = None,
     words: Annotated[
         int | None,
@@ -85,7 +85,8 @@ def extract(
     """Find the passages like your examples in every document.
 
     A text file of examples holds passages with blank lines between them. Its name is the aspect's,
-    unless NAME gives another.
+    unless NAME gives another. A PDF or Word file gives the passages that you highlighted in it: an
+    aspect for each colour, or one for all if NAME is given.
 
     \b
     Examples:
@@ -130,11 +131,7 @@ def extract(
         workspace,
     )
     shown = "themes" if themes else format_ or (None if output or highlight else "text")
-    reading = None
-    if sources:
-        reading = open_reading(
-            sources, column, passwords or (), sections or (), skip_sections or ()
-        )
+    reading = open_reading(sources, column, passwords, sections, skip_sections) if sources else None
     outputs = Outputs(output or [], shown, highlight, save_model)
     outputs.check([*(reading.files if reading else ()), *teaching.files], sources or [])
     if run(reading, teaching, amount, outputs, encoder, cluster):

@@ -43,10 +43,6 @@ def say_error(error: Error) -> None:
         say(error.hint)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 class _Bars:
     def __init__(self) -> None:
         self._began: dict[str, float] = {}

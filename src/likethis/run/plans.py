@@ -143,7 +143,7 @@ def _survey_parts(
 
     for report in track(in_order(report_on, parts, runner.width), "Sampling", len(parts)):
         surveyed.append(report.part)
-        survey.merge(report.survey)
+        survey.merge(report.survey, wanted)
         plan.census.merge(report.census)
         ids = (distinct_id(id_, seen) for id_ in report.ids)
         renamed.append({place: id_ for place, id_ in enumerate(ids) if id_ != report.ids[place]})
