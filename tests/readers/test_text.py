@@ -31,9 +31,10 @@ def test_a_stray_byte_never_garbles_the_rest(tmp_path):
     assert "b.txt mixes UTF-8 with another encoding" in early.lost
 
 
-def test_the_only_accent_may_come_late(tmp_path):
-    rows = "text\n" + "It is plain.\n" * 30_000 + "The café’s lid leaks.\n"
-    assert read(saved(tmp_path, "a.csv", rows.encode("cp1252")))[-1].text == "The café’s lid leaks."
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_only_accent_may_come_late(tmp_path, encoding):
+    rows = "text\n" + "See a.org/?encoding=UTF8 now.\n" * 10_000 + "The café’s lid leaks.\n"
+    assert read(saved(tmp_path, "a.csv", rows.encode(encoding)))[-1].text == "The café’s lid leaks."
 
 
 def test_a_row_or_line_in_another_encoding_is_named(tmp_path):

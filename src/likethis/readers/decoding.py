@@ -1,6 +1,7 @@
 """A file's bytes as text. chardet names the encoding."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -14,6 +15,8 @@ _ENCODINGS = (
     "cp1256 cp874 koi8-r mac-roman gb18030 big5 cp932 euc-jp cp949"
 ).split()
 _BLOCK, _SAMPLE = 512, 20_000  # Bytes.
+_HEAD_BLOCKS = 8
+_DECLARES = re.compile(b"charset=|encoding=|\0")  # The zeros are those of UTF-16.
 
 
 def text_of_file(file: File) -> str:
@@ -34,12 +37,7 @@ def lines_of(file: File, encoding: str = "", errors: str = "replace") -> Iterato
 def _encoding(file: File) -> str:
     import chardet
 
-    with file.open() as stream, suppress(EOFError):  # A cut file is reported where it ends.
-        sample = bytearray()
-        for block in filter(_is_telling, iter(partial(stream.read, _BLOCK), b"")):
-            sample += block
-            if len(sample) > _SAMPLE:
-                break
+    sample = _sample(file)
     found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
     if not found["encoding"]:
         raise UnreadableDocument(
@@ -59,6 +57,13 @@ def _is_mostly_utf8(sample: bytearray) -> bool:
     return 3 * beyond_ascii.count("\ufffd") < len(beyond_ascii)
 
 
-def _is_telling(block: bytes) -> bool:
-    """A table's first accent may come after a million plain rows, so a head is no sample."""
-    return not block.isascii() or 0 in block or b"charset=" in block or b"encoding=" in block
+def _sample(file: File) -> bytearray:
+    """The blocks that tell: a table's first accent may come after a million plain rows."""
+    sample = bytearray()
+    with file.open() as stream, suppress(EOFError):  # A cut file is reported where it ends.
+        for number, block in enumerate(iter(partial(stream.read, _BLOCK), b"")):
+            if not block.isascii() or (number < _HEAD_BLOCKS and _DECLARES.search(block)):
+                sample += block
+                if len(sample) > _SAMPLE:
+                    break
+    return sample

@@ -35,9 +35,8 @@ def _is_lines(first: list[str], suffix: str) -> bool:
         return True
     if first[0] in ("{", "[") or first[0].startswith(("[{", "[ ", '["')):
         return False
-    return suffix != ".json" or (
-        first[0].endswith("}") and first[-1].startswith("{") and len(first) > 1
-    )
+    has_two_objects = len(first) > 1 and first[0].endswith("}") and first[1].startswith("{")
+    return suffix != ".json" or has_two_objects
 
 
 def _records(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
@@ -73,6 +72,7 @@ def _parsed(content: str) -> Any:
         value = orjson.loads(content)
     except orjson.JSONDecodeError:
         # Python writes NaN and lone surrogates, and people type tabs; orjson takes none of them.
+        # Encoding the line fails where its bytes were not UTF-8.
         value = json.loads(content.encode(), strict=False, parse_constant=lambda _: None)
     if len(content) > 2 * limits.DEEPEST_JSON and _depth(value) > limits.DEEPEST_JSON:
         raise RecursionError

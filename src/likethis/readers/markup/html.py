@@ -40,7 +40,7 @@ def read_html(file: File) -> Iterator[Document]:
         text = whole
     levels = {
         _label(heading.text): int(heading.tag[1])
-        for heading in tree.document.query_selector_all("h1, h2, h3, h4, h5, h6")
+        for heading in _selected(tree, "h1, h2, h3, h4, h5, h6")
     }
     headings = [
         Heading(*line.span(), levels[label], label)
@@ -54,9 +54,14 @@ def read_html(file: File) -> Iterator[Document]:
     )
 
 
+def _selected(tree: Any, selector: str) -> Any:
+    # Without the slice, each step through the list would run the search again.
+    return tree.document.query_selector_all(selector)[:]
+
+
 def _unmark_prose(tree: Any) -> None:
     """Within the content that a page marks, sentences count, even in a tab or "related" work."""
-    for paragraph in tree.document.query_selector_all(_CONTENT):
+    for paragraph in _selected(tree, _CONTENT):
         text = paragraph.text.strip()
         node = paragraph if len(text) > _SHORTEST_PROSE and text.endswith(_STOPS) else None
         while node is not None and node.tag != "body":
