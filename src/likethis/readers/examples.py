@@ -111,11 +111,8 @@ def _quotes(documents: Iterable[Document]) -> Iterator[tuple[str, Quote]]:
         elif (FORMATS[kind].has_rows or kind == "text") and kind != "zip" and document.text.strip():
             columns = (named(wanted, document.metadata) for wanted in _ASPECT_COLUMNS)
             label = document.metadata.get(next(filter(None, columns), ""))
-            place = (
-                document.id
-                if document.id.startswith(document.source)
-                else (f"{document.source}, {document.id}")
-            )
+            names_file = document.id.startswith(document.source)
+            place = document.id if names_file else f"{document.source}, {document.id}"
             yield str(label or "").strip() or name, Quote(document.text, place)
 
 

@@ -123,11 +123,10 @@ def page_of(layer: Layer, number: int, bounds: tuple[float, float, float, float]
 
 def _words(text: str) -> tuple[Ints, Ints]:
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    ink = (codes != 32) & (codes != 10) & (codes != 13) & (codes != 9) & (codes != 0xA0)
+    ink = np.logical_and.reduce([codes != ord(space) for space in " \n\r\t\xa0"])
     joined = ink[:-1] & ink[1:] & (codes[:-1] != ord(SOFT_HYPHEN))
-    return np.flatnonzero(ink & ~np.r_[False, joined]), np.flatnonzero(
-        ink & ~np.r_[joined, False]
-    ) + 1
+    opens, closes = ink & ~np.r_[False, joined], ink & ~np.r_[joined, False]
+    return np.flatnonzero(opens), np.flatnonzero(closes) + 1
 
 
 def _line_numbers(text: str, starts: Ints, ends: Ints, words: Boxes, height: float) -> Bools:

@@ -85,6 +85,7 @@ def _edits(text: str, recognised: bool) -> dict[int, str]:
     """What to write in place of single characters."""
     edits = {match.start(): _plain(match[0]) for match in _ODD.finditer(text)}
     edits |= {match.start(): "" for match in re.finditer(GONE, text)}
+    # pdfium may break inside one of our lines. That, with any space before it, is one space.
     edits |= {match.start(): " " for match in re.finditer("\r\n", text)}
     edits |= {m.end() - 1: "" for m in re.finditer("\r\n| (?:\r\n| )", text)}
     edits |= {match.start() + 1: "" for match in re.finditer(" \r\n", text)}

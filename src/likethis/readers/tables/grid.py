@@ -105,12 +105,10 @@ def _header_row(rows: list[Sequence[Any]], wanted: str | None) -> int:
         needed = usual - {min(usual)} if len(usual) > 2 else usual
         if len(usual) > 1 and needed <= filled[number]:
             return number
+    if len(counts) < 2:
+        return 0
     if len(usual) <= 1:
-        return (
-            0
-            if len(counts) < 2
-            else next(n for n, own in enumerate(filled) if len(own) > 1 or n == len(rows) - 1)
-        )
+        return next((n for n, own in enumerate(filled) if len(own) > 1), len(rows) - 1)
     widest = max(map(len, filled[:_LATEST_HEADER]))
     return next(n for n, own in enumerate(filled) if len(own) > 0.6 * widest)
 

@@ -1,10 +1,9 @@
 """A Word file's text with all changes accepted, every character traceable to its run."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from itertools import groupby
 
 from lxml.etree import _Element
 
@@ -13,6 +12,7 @@ from likethis.readers.colours import word_colour_name
 from likethis.readers.file import File, damaged
 from likethis.readers.markup.parsing import tag_of
 from likethis.readers.structure import Heading, heading_level, inferred_blocks
+from likethis.readers.word.highlights import highlights_of
 from likethis.readers.word.names import attribute, is_on, setting
 from likethis.readers.word.numbering import Numbering, whole
 from likethis.readers.word.package import Package
@@ -25,7 +25,7 @@ _BODY_LEVEL = 9
 
 
 @dataclass(slots=True)
-class _Piece:
+class Piece:
     """A child of a run that shows text."""
 
     start: int
@@ -36,12 +36,8 @@ class _Piece:
 
 
 class WordText(Package):
-    """`parts` may hold trees that another library has parsed; `runs` then returns their runs."""
-
-    def __init__(
-        self, content: bytes, name: str, parts: Mapping[str, _Element] | None = None
-    ) -> None:
-        super().__init__(content, name, parts)
+    def __init__(self, content: bytes, name: str) -> None:
+        super().__init__(content, name)
         body = self.part(self.main)
         if body is None or tag_of(body) != "document":
             raise damaged(name, "it holds no Word document")
@@ -51,18 +47,18 @@ class WordText(Package):
         self._texts: list[str] = []
         self._size = 0
         self._between = ""  # Is written only if more text follows.
-        self._pieces: list[_Piece] = []
-        self._comments: dict[str, list[int]] = {}
-        self._numbers: dict[int, int] = {}  # Where each automatic number starts, by its end.
+        self.pieces: list[Piece] = []
+        self.comments: dict[str, list[int]] = {}  # Where each starts and ends, by its id.
+        self.numbers: dict[int, int] = {}  # Where each automatic number starts, by its end.
         self._boxes: list[_Element] = []
         self._cited: set[tuple[str, str]] = set()
         self._numbering = Numbering(self._own_part("numbering"))
-        self._styles = {attribute(s, "styleId"): s for s in self._children("styles", "style")}
+        self._styles = {attribute(s, "styleId"): s for s in self.children("styles", "style")}
         self._inherited: dict[tuple[str, ...], str | None] = {}
         self._walk(body)
         for kind in ("footnote", "endnote"):
             start = self._size + 2 * bool(self._size)
-            for note in self._children(f"{kind}s", kind):
+            for note in self.children(f"{kind}s", kind):
                 if (kind, attribute(note, "id")) in self._cited:
                     self._walk(note)
             if self._size > start:
@@ -72,7 +68,7 @@ class WordText(Package):
     def _own_part(self, kind: str) -> _Element | None:
         return self.part(self.related(kind, self.main))
 
-    def _children(self, kind: str, name: str) -> list[_Element]:
+    def children(self, kind: str, name: str) -> list[_Element]:
         root = self._own_part(kind)
         return [] if root is None else root.findall("{*}" + name)
 
@@ -92,7 +88,7 @@ class WordText(Package):
             elif name == "p":
                 self._paragraph(child)
             elif name in ("commentRangeStart", "commentRangeEnd"):
-                self._comments.setdefault(attribute(child, "id"), []).append(self._size)
+                self.comments.setdefault(attribute(child, "id"), []).append(self._size)
             elif name == "altChunk":
                 self.has_embedded_text = True
             elif name not in _NOT_SHOWN and not (name == "tr" and _is_deleted(child, "trPr")):
@@ -103,15 +99,15 @@ class WordText(Package):
         # With its mark deleted, a paragraph runs on into the next.
         runs_on = _is_deleted(paragraph, "pPr", "rPr")
         start = self._size + len(self._between) * bool(self._size)
-        first_text, first_piece, cited = len(self._texts), len(self._pieces), ""
+        first_text, first_piece, cited = len(self._texts), len(self.pieces), ""
         if not runs_on and (list_id := self._format(paragraph, style, "pPr", "numPr", "numId")):
             depth = self._format(paragraph, style, "pPr", "numPr", "ilvl")
             shown, cited = self._numbering.next(list_id, whole(depth) if depth else None, style)
             if shown and paragraph.find(".//{*}t") is not None:
                 number_start = self._write(shown + " ")
-                self._numbers[self._size] = number_start
+                self.numbers[self._size] = number_start
         self._walk(paragraph)
-        if pieces := self._pieces[first_piece:]:
+        if pieces := self.pieces[first_piece:]:
             text = " ".join("".join(self._texts[first_text:]).split())
             level = self._level(paragraph, style, text, all(piece.is_bold for piece in pieces))
             if level is not None:
@@ -170,8 +166,8 @@ class WordText(Package):
                 if self._between and text.isspace():
                     continue
                 start = self._write(text)
-                self._pieces.append(
-                    _Piece(start, self._size, child, colour, is_bold or not text.strip())
+                self.pieces.append(
+                    Piece(start, self._size, child, colour, is_bold or not text.strip())
                 )
             elif name in ("footnoteReference", "endnoteReference"):
                 self._cited.add((name.removesuffix("Reference"), attribute(child, "id")))
@@ -180,65 +176,25 @@ class WordText(Package):
             elif name in _DRAWN:
                 self._boxes += _text_boxes(child)
 
-    def highlights(self) -> list[tuple[int, int, str]]:
-        """Start, end and aspect: the colour's name, or the aspect in a comment by likethis."""
-        aspects = {
-            attribute(comment, "id"): "".join(t.text or "" for t in comment.iter("{*}t")).strip()
-            for comment in self._children("comments", "comment")
-            if attribute(comment, "author") == "likethis"
-        }
-        found: list[tuple[int, int, str]] = []
-        named: set[int] = set()
-        for id_, aspect in aspects.items():
-            if aspect and len(ends := self._comments.get(id_, [])) == 2:
-                inside = self._pieces[self._after(ends[0]) : self._after(ends[1])]
-                named.update(piece.start for piece in inside)
-                found += [
-                    (self._numbers.get(start, start), end, aspect)
-                    for start, end, _ in self._coloured(inside, by_colour=False)
-                ]
-        others = [piece for piece in self._pieces if piece.start not in named]
-        return sorted(found + list(self._coloured(others, by_colour=True)))
-
-    def _coloured(self, pieces: list[_Piece], by_colour: bool) -> Iterator[tuple[int, int, str]]:
-        inked = [piece for piece in pieces if self.text[piece.start : piece.end].strip()]
-        for colour, group in groupby(
-            inked, lambda p: p.colour if by_colour else p.colour and "any"
-        ):
-            if not colour:
-                continue
-            first, *rest = group
-            ranges = [[first.start, first.end]]
-            for piece in rest:
-                before = self.text[ranges[-1][1] - 1 : piece.start]
-                # A finished paragraph ends a highlight; a lead-in runs on into its list.
-                is_apart = len(before) > 20 or ("\n\n" in before and before[0] not in ":;,")
-                if by_colour and is_apart:
-                    ranges.append([piece.start, piece.end])
-                ranges[-1][1] = piece.end
-            for start, end in ranges:
-                text = self.text[start:end]
-                if any(map(str.isalnum, text)):
-                    first_ink = end - len(text.lstrip())
-                    yield first_ink, start + len(text.rstrip()), colour
-
     def runs(self, start: int, end: int) -> list[_Element]:
         """The runs that show the range, split where it starts or ends inside one."""
         self._split(start)
         self._split(end)
-        inside = self._pieces[self._after(start) : self._after(end)]
-        parents = dict.fromkeys(piece.element.getparent() for piece in inside)
+        parents = dict.fromkeys(piece.element.getparent() for piece in self.pieces_in(start, end))
         return [run for run in parents if run is not None]
+
+    def pieces_in(self, start: int, end: int) -> list[Piece]:
+        return self.pieces[self._after(start) : self._after(end)]
 
     def _after(self, place: int) -> int:
         """The first piece that ends after the place."""
-        return bisect_right(self._pieces, place, key=lambda piece: piece.end)
+        return bisect_right(self.pieces, place, key=lambda piece: piece.end)
 
     def _split(self, place: int) -> None:
         number = self._after(place)
-        if number == len(self._pieces):
+        if number == len(self.pieces):
             return
-        piece = self._pieces[number]
+        piece = self.pieces[number]
         element = piece.element
         if piece.start < place:
             rest = deepcopy(element)
@@ -246,8 +202,8 @@ class WordText(Package):
             element.set(_KEEP_SPACE, "preserve")
             rest.set(_KEEP_SPACE, "preserve")
             element.addnext(rest)
-            self._pieces.insert(
-                number + 1, _Piece(place, piece.end, rest, piece.colour, piece.is_bold)
+            self.pieces.insert(
+                number + 1, Piece(place, piece.end, rest, piece.colour, piece.is_bold)
             )
             piece.end, element = place, rest
         run, before = element.getparent(), element.getprevious()
@@ -282,7 +238,7 @@ def read_word(file: File) -> Iterator[Document]:
     yield file.document(
         word.text,
         title=titles[0] if titles else "",
-        spans=[Span(file.name, *found) for found in word.highlights()],
+        spans=[Span(file.name, *found) for found in highlights_of(word)],
         blocks=inferred_blocks(word.text, word.headings, word.numbered),
         lost=lost,
     )

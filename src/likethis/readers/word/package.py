@@ -2,7 +2,6 @@
 
 import io
 import posixpath
-from collections.abc import Mapping
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -14,11 +13,9 @@ from likethis.readers.markup.parsing import parse_xml
 
 
 class Package:
-    def __init__(
-        self, content: bytes, name: str, parts: Mapping[str, etree._Element] | None = None
-    ) -> None:
+    def __init__(self, content: bytes, name: str) -> None:
         self.name = name
-        self.parts = dict(parts or {})
+        self.parts: dict[str, etree._Element] = {}
         self._archive = open_zip(io.BytesIO(content), name)
         self.main = self.related("officeDocument", "") or "word/document.xml"
 
