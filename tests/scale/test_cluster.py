@@ -1,11 +1,13 @@
 """A real scheduler and two worker processes, on loopback."""
 
+import gc
 import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from itertools import islice
@@ -148,7 +150,7 @@ def test_workers_of_another_version_are_refused(dask, library, like, monkeypatch
         stream.learn(like)
 
 
-def test_no_scheduler_and_no_address_get_clear_errors(library, monkeypatch):
+def test_no_scheduler_and_a_mute_one_get_clear_errors(library, monkeypatch):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 1)
     monkeypatch.setattr(cluster_module, "_SILENT_SECONDS", 2)
     with socket.socket() as silent:
@@ -159,8 +161,16 @@ def test_no_scheduler_and_no_address_get_clear_errors(library, monkeypatch):
         silent.listen()  # It now takes the connection, and says nothing.
         with pytest.raises(Error, match="No Dask scheduler answered"):
             Stream.read(library, cluster=address)
+
+
+def test_a_wrong_address_is_named_and_leaves_no_client_for_the_collector(library, monkeypatch):
+    before, closed = set(threading.enumerate()), []
     with pytest.raises(Error, match="not a scheduler's address"):
         Stream.read(library, cluster="127.0.0.1:port")
+    assert "IO loop" not in {thread.name for thread in set(threading.enumerate()) - before}
+    monkeypatch.setattr(distributed.Client, "close", lambda client: closed.append(client))
+    gc.collect()
+    assert all(client.status == "closed" for client in closed)
 
 
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "silent"])

@@ -114,7 +114,7 @@ class Cluster:
 
     def _connect(self, target: Any) -> Any:
         try:
-            return self._ask(_dask.Client, target, timeout=_CONNECT_SECONDS, set_as_default=False)
+            return self._ask(_Client, target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise UsageError(
                 f"{self._address!r} is not a scheduler's address.",
@@ -150,6 +150,25 @@ class Cluster:
         for worker, fingerprint in theirs.items():
             if fingerprint != code_fingerprint() and not isinstance(fingerprint, OSError):
                 raise _other_version(f"The worker {worker}")
+
+
+class _Client(_dask.Client):  # type: ignore[misc]
+    """Never left for the garbage collector to close.
+
+    Closing takes a lock that Dask holds while it starts a client, and a collection at that moment
+    would wait for it for ever.
+    """
+
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except Exception:
+            self.close()
+            self._loop_runner.stop()  # `close` leaves the thread of one that closed itself.
+            raise
+
+    def __del__(self) -> None:
+        pass
 
 
 class _Call:
