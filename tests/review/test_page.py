@@ -129,6 +129,7 @@ def test_search_the_queue_the_table_and_the_themes(taught, address, visit):
     press(page, "a")
     expect(page.locator(".context mark")).not_to_have_text(asked)
     assert said(taught)[-1] == ("like", asked)
+    assert [decision.is_answer for decision in taught.decisions[-2:]] == [False, True]
 
     press(page, "g", "t")
     expect(page.locator("tbody tr")).to_have_count(12)
@@ -141,6 +142,25 @@ def test_search_the_queue_the_table_and_the_themes(taught, address, visit):
     quote = page.locator(".members .quote").first.text_content()
     press(page, "Enter")
     expect(page.locator(".text")).to_contain_text(quote[:30])
+
+
+def test_an_accepted_suggestion_is_an_answer_until_it_gets_another_aspect(taught, address, visit):
+    taught.highlight(taught.collection.documents[0].id, 0, 20, "other")
+    page = visit(address)
+    page.locator(".entry:has(mark.suggested)").first.click()
+    expect(page.locator(".card.suggested[aria-current=true]")).to_be_visible()
+
+    def last_after(*keys):
+        with page.expect_response("**/decide*"):
+            press(page, *keys)
+        return taught.decisions[-1].aspect, taught.decisions[-1].is_answer
+
+    assert last_after("a") == ("problem", True)
+    page.locator(".card.like").first.click()
+    assert last_after(",", "a") == ("problem", True)
+    expect(page.locator(".card.like[aria-current=false]")).to_be_visible()
+    page.locator(".card.like").first.click()
+    assert last_after("m", "2") == ("other", False)
 
 
 def test_an_audit_gives_its_figures(taught, address, visit):

@@ -1,6 +1,5 @@
 """Routes that change the workspace. Each replies only once the change is on disk."""
 
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Literal
 
@@ -20,9 +19,12 @@ Summary = Annotated[str, Field(max_length=200)]
 
 
 class Verdict(BaseModel):
+    """An answer is a yes or no to what was suggested; any other passage is an example."""
+
     kind: Kind
     start: Number = 0
     end: Number = 0
+    is_answer: bool = False
 
 
 class Deciding(BaseModel):
@@ -62,16 +64,8 @@ def decide(workspace: Opened, asked: Deciding) -> Response:
     with acting(workspace.database, asked.summary) as action:
         action.retract(asked.replaces)
         for one in asked.verdicts:
-            action.decide(asked.aspect, asked.document, one.kind, one.start, one.end, asked.digest)
+            action.decide(asked.aspect, asked.document, digest=asked.digest, **one.model_dump())
     return reply({"action": action.number})
-
-
-@router.post("/foresee")
-def foresee(workspace: Opened, asked: Deciding) -> Response:
-    with suppress(Error):  # If the decision is made, it reports that.
-        for one in asked.verdicts[:1]:
-            workspace.foresee(asked.aspect, asked.document, one.kind, one.start, one.end)
-    return reply({})
 
 
 @router.post("/change")

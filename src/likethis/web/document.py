@@ -1,5 +1,7 @@
 """Routes about one document: its text, and the marks on it."""
 
+from dataclasses import replace
+
 import numpy as np
 from fastapi import APIRouter, Response
 
@@ -18,6 +20,7 @@ from likethis.web.replies import (
 from likethis.workspace.learner import Outlook
 
 router = APIRouter()
+_MOST_EXAMPLES = 100  # To find the nearest among. Each key would get slower with every yes.
 
 
 @router.get("/text")
@@ -71,7 +74,9 @@ def marks(workspace: Opened, document: str, aspect: str = "") -> Response:
 
 
 def explained(outlook: Outlook, aspect: str, passages: tuple[Passage, ...]) -> list[Record]:
-    reasons = Explainer(outlook.suggestions[aspect].aspect, outlook.index()).why(passages)
+    learned = outlook.suggestions[aspect].aspect
+    learned = replace(learned, like=learned.like[:_MOST_EXAMPLES])
+    reasons = Explainer(learned, outlook.index()).why(passages)
     return [
         passage_record(passage)
         | {"aspect": aspect, "words": why.words, "example": why.example and excerpt(why.example)}

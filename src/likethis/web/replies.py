@@ -1,6 +1,7 @@
 """What the routes share: the workspace, and the forms of their replies."""
 
 import json
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
@@ -42,5 +43,4 @@ def passage_record(passage: Passage, size: int = _LONGEST_EXCERPT) -> Record:
 
 
 def decision_record(decision: Decision) -> Record:
-    fields = ("number", "aspect", "document", "kind", "start", "end", "orphaned", "time")
-    return {name: getattr(decision, name) for name in fields} | {"text": excerpt(decision.text)}
+    return asdict(decision) | {"text": excerpt(decision.text)}

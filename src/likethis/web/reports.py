@@ -7,7 +7,6 @@ from fastapi import APIRouter, Query, Response
 from likethis.core.citations import Citer
 from likethis.web.document import explained
 from likethis.web.replies import Opened, decision_record, named, passage_record, reply
-from likethis.workspace.queue import questions_of
 
 router = APIRouter()
 Offset = Annotated[int, Query(ge=0)]
@@ -21,9 +20,8 @@ def question(
 ) -> Response:
     """It is from a `skipped` document only if no other has one."""
     outlook = workspace.outlook()
-    suggestions = outlook.suggestions.get(aspect)
-    questions = suggestions and (
-        questions_of(suggestions, 1, skipped) or questions_of(suggestions, 1)
+    questions = aspect in outlook.suggestions and (
+        workspace.questions(aspect, 1, skipped) or workspace.questions(aspect, 1)
     )
     if not questions:
         return reply(None)

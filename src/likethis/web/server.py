@@ -66,8 +66,8 @@ def make_app(workspace: Workspace, token: str) -> FastAPI:
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     """Until interrupted."""
-    # A request gives up the interpreter lock in each numpy call. While another thread learns,
-    # it would wait 5 ms every time to get it back.
+    # A request gives up the interpreter lock in each numpy call. While another request is at
+    # work, it would wait 5 ms every time to get it back.
     sys.setswitchinterval(0.0002)
     config = uvicorn.Config(
         app,

@@ -2,7 +2,6 @@
 
 import { Disconnected, get, post } from "./api.js";
 import { blank, button, fill, h } from "./dom.js";
-import { expectAnswer } from "./foresight.js";
 
 const POLL_MS = 1000;
 const byId = (id) => document.getElementById(id);
@@ -36,7 +35,6 @@ function writeAddress(how) {
 export function go(changes) {
   const isElsewhere = changes.view && changes.view !== app.view;
   Object.assign(app, changes);
-  expectAnswer();
   if (isElsewhere) writeAddress("pushState");
   if (app.overview && (isElsewhere || changes.aspect)) app.showFrame(); // Before the wait.
   return refresh();
@@ -149,7 +147,6 @@ function sayState(state, words) {
 /** Says "Saved" only after the server has, which is after the disk has. */
 export async function save(route, body) {
   saving++;
-  expectAnswer();
   sayState("busy", "Saving…");
   try {
     const reply = await post(route, body);

@@ -4,13 +4,13 @@ import { get } from "../api.js";
 import { app, complain, queued, refresh, save, toast } from "../app.js";
 import { newAspect } from "../dialogs/aspects.js";
 import { button, counted, fill, h, nameOf, pill } from "../dom.js";
-import { expectAnswer } from "../foresight.js";
 import { barButtons, cards } from "./controls.js";
 import { PageSurface } from "./pages.js";
 import { Sheet } from "./sheet.js";
 import { Text, TextSurface } from "./text.js";
 
 export const overlap = (one, other) => one.start < other.end && other.start < one.end;
+const answer = (kind, { start, end }) => ({ kind, start, end, is_answer: true });
 const LAYERS = ["nearest", "unlike", "suggested", "like"];
 let wantsPages = false;
 
@@ -156,10 +156,6 @@ export class Reader {
     }
     this.sheet.draw(this.selection);
     this.showControls();
-    const isAsked = selection?.mark?.kind === "suggested" && !this.isAdjusted();
-    expectAnswer(
-      isAsked && { ...selection.mark, document: this.text.id, digest: this.text.digest },
-    );
     if (selection && edge) await this.sheet.reveal(selection, edge);
   }
 
@@ -225,24 +221,28 @@ export class Reader {
     if (!this.selection) return toast("Select a passage first: drag over it, or press →.");
     if (!aspect) return newAspect();
     const { start, end, mark } = this.selection;
-    const isTrimmed =
-      mark?.kind === "suggested" && mark.aspect === aspect && overlap(mark, this.selection);
-    const sentences = isTrimmed ? this.text.sentences.map(([start, end]) => ({ start, end })) : [];
-    const dropped = sentences.filter((one) => overlap(one, mark) && !overlap(one, this.selection));
-    const verdicts = dropped.filter((one) =>
-      /[\p{L}\p{N}]/u.test(this.text.slice(one.start, one.end)),
-    );
-    const all = [
-      ...verdicts.map((one) => ({ kind: "unlike", ...one })),
-      { kind: "like", start, end },
+    const follows = mark?.aspect === aspect && overlap(mark, this.selection);
+    const isAnswer = follows && (mark.number ? mark.is_answer : true);
+    const trimmed = follows && mark.kind === "suggested" ? this.trimmedOff(mark) : [];
+    const verdicts = [
+      ...trimmed.map((sentence) => answer("unlike", sentence)),
+      { kind: "like", start, end, is_answer: isAnswer },
     ];
-    return this.decide(aspect, "a highlight", all, mark?.number ? [mark.number] : []);
+    return this.decide(aspect, "a highlight", verdicts, mark?.number ? [mark.number] : []);
+  }
+
+  /** The mark's sentences that have words, and that the selection does not touch. */
+  trimmedOff(mark) {
+    return this.text.sentences
+      .map(([start, end]) => ({ start, end }))
+      .filter((one) => overlap(one, mark) && !overlap(one, this.selection))
+      .filter((one) => /[\p{L}\p{N}]/u.test(this.text.slice(one.start, one.end)));
   }
 
   reject() {
     if (!this.selection || !app.aspect) return toast("Select a suggestion first: press j.");
-    const { start, end, mark } = this.selection;
-    return this.decide(mark?.aspect ?? app.aspect, "a rejection", [{ kind: "unlike", start, end }]);
+    const aspect = this.selection.mark?.aspect ?? app.aspect;
+    return this.decide(aspect, "a rejection", [answer("unlike", this.selection)]);
   }
 
   forget() {
@@ -272,7 +272,7 @@ export class Reader {
   }
 
   acceptAll() {
-    const verdicts = this.own("suggested").map(({ start, end }) => ({ kind: "like", start, end }));
+    const verdicts = this.own("suggested").map((mark) => answer("like", mark));
     if (verdicts.length) return this.decide(app.aspect, "accepting all suggestions", verdicts);
   }
 

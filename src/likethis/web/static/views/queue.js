@@ -3,7 +3,6 @@
 import { get } from "../api.js";
 import { act, app, currentAspect, open, queued, refresh } from "../app.js";
 import { blank, button, citation, counted, fill, h, nameOf, percent, stressed } from "../dom.js";
-import { expectAnswer } from "../foresight.js";
 import { reasons } from "../reader/controls.js";
 import { untaught } from "./untaught.js";
 
@@ -16,7 +15,8 @@ function answer(kind) {
   if (!question) return;
   const { id, aspect, digest, start, end } = question;
   const summary = kind === "like" ? "a yes" : "a no";
-  return act("decide", { aspect, document: id, digest, summary, verdicts: [{ kind, start, end }] });
+  const verdicts = [{ kind, start, end, is_answer: true }];
+  return act("decide", { aspect, document: id, digest, summary, verdicts });
 }
 
 function skip() {
@@ -92,7 +92,6 @@ export const queue = {
 
   show(asked) {
     question = asked;
-    expectAnswer(asked && { ...asked, document: asked.id });
     const done = blank("Nothing is left to ask", h("p", "You have decided on every passage."));
     const purpose = "The queue then asks about the passages that would teach the most.";
     fill(element, untaught(purpose) ?? (question ? card() : done));
