@@ -24,7 +24,7 @@ from likethis.evaluation.results import markdown
 from likethis.evaluation.splits import Split, donors, drawn
 from likethis.methods.default import ranker, tone
 from likethis.methods.default.blend import Blend, read_blend, shipped_blend
-from likethis.selection.scale import logistic
+from likethis.text.arrays import logistic
 
 PEERS = ("default", "lead", "bm25", "embedding", "semantic-graph", "hybrid-topic")
 FIGURES = {"word_f1": "budget", "free_f1": "free", "presence": "presence"}

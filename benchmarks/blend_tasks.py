@@ -1,7 +1,7 @@
 """Practice tasks for fitting the default method's blend, drawn from labelled corpora.
 
-They vary in all that users vary in: the number and length of examples, counter-examples, complete
-documents, loose text, the collection's size, its documents' length, and the encoder.
+They vary in all that users vary in: the number, length and variety of examples, counter-examples,
+complete documents, loose text, the collection's size, its documents' length, and the encoder.
 """
 
 from collections.abc import Iterator
@@ -18,11 +18,14 @@ from likethis.index.examples import examples_of, unknown_sentences
 from likethis.index.marks import Pinned, PinnedLesson, pin
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
+from likethis.methods.default.answers import features_of, shares_of
 from likethis.methods.default.study import ROUNDS, study
+from likethis.methods.default.terms import lexicon_of
 from likethis.text.arrays import Floats, Ints
 
 ROWS = 1000  # Sentences kept of each task.
 _MOST_WORDS = 1_000_000
+_NARROW = 0.3  # Of the tasks: those whose examples are more alike than the aspect's passages are.
 
 
 @dataclass(frozen=True)
@@ -136,6 +139,12 @@ def _highlight(shard: Shard, run: Ints, words: int, random: np.random.Generator)
     return run[: max(1, int(np.searchsorted(np.cumsum(shard.words[run]), words)))]
 
 
+def _most_alike(shard: Shard, passages: list[Ints]) -> list[int]:
+    """The first passage, then the others by their likeness to it, as a search would give them."""
+    features = features_of(shard, shares_of(shard, passages), lexicon_of(shard))
+    return list(np.argsort(-(features @ features[[0]].T).toarray().ravel()))
+
+
 def _task(index: Index, label: Floats, random: np.random.Generator) -> Task | None:
     shard, runs = index.shard, _runs_by_document(index.shard, label)
     if random.random() < 0.07:
@@ -143,9 +152,11 @@ def _task(index: Index, label: Floats, random: np.random.Generator) -> Task | No
     count = int(random.choice([1, 2, 3, 3, 5, 7, 7, 7, 7, 10, 20, 30]))
     if len(shard.documents) == 1:
         runs = [[run] for run in runs[0]]
-    taught = [runs[n] for n in random.permutation(len(runs))[: min(count, max(1, len(runs) // 2))]]
+    runs, count = [runs[n] for n in random.permutation(len(runs))], min(count, len(runs) // 2 or 1)
     words = int(random.choice([30, 60, 100, 100, 100, 100, 250]))
-    like = [_highlight(shard, own[random.integers(len(own))], words, random) for own in taught]
+    offered = [_highlight(shard, own[random.integers(len(own))], words, random) for own in runs]
+    chosen = _most_alike(shard, offered) if random.random() < _NARROW else range(count)
+    taught, like = ([own[n] for n in chosen[:count]] for own in (runs, offered))
 
     def spans(examples: list[Ints]) -> list[Span | Quote]:
         ids = [shard.documents[shard.document[own[0]]].id for own in examples]
@@ -160,24 +171,16 @@ def _task(index: Index, label: Floats, random: np.random.Generator) -> Task | No
     if kind < 0.07 and len(shard.documents) > 1:
         lesson.like = list(spans([run for own in taught for run in own]))
         lesson.complete = [shard.documents[shard.document[own[0]]].id for own in like]
-    elif kind < 0.24:
+    elif kind < 0.17:
         # People reject what was wrongly suggested.
         rough = look(_pinned(lesson, shard))[0]["rough"] + random.gumbel(size=len(label)) / 2
         wrong = np.argsort(np.where(label == 0, -rough, np.inf))[: random.choice([1, 3, 8, 20])]
         lesson.unlike = list(spans(list(wrong[label[wrong] == 0, None])))
-    elif kind < 0.42:
-        # In review they answer yes or no, about one suggested sentence of a document.
-        rough = look(_pinned(lesson, shard))[0]["rough"] + random.gumbel(size=len(label))
-        asked = np.argsort(-rough)[:1000]
-        firsts = np.sort(np.unique(shard.document[asked], return_index=True)[1])
-        asked = asked[firsts[: min(random.choice([10, 30]), len(shard.documents) // 2)]]
-        lesson.like += spans(list(asked[label[asked] > 0.5, None]))
-        lesson.unlike += spans(list(asked[label[asked] <= 0.5, None]))
     pinned = _pinned(lesson, shard)
     if not pinned.like:
         return None
     unknown = unknown_sentences(shard, examples_of(pinned, index))
-    if kind > 0.87:
+    if kind > 0.8:
         others = [shard.documents[number] for number in np.unique(shard.document[unknown])]
         if len(others) < len(shard.documents):
             shard, label = shard_of(others), label[np.isin(shard.document, shard.document[unknown])]

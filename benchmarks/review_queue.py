@@ -74,7 +74,7 @@ class Simulation:
     def answer(self, id_, passage):
         is_right = self.truth[id_][covered(self.labelled[id_], [passage])].sum()
         is_right = 2 * is_right >= len(passage.text.split())
-        decide = self.workspace.highlight if is_right else self.workspace.reject
+        decide = self.workspace.accept if is_right else self.workspace.reject
         return decide(id_, passage.start, passage.end, self.aspect)
 
     def score(self):

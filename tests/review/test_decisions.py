@@ -64,17 +64,6 @@ def test_the_page_extract_and_the_plain_api_agree(taught, patents):
         assert suggestions.counts() == expected.counts()[aspect]
 
 
-def test_a_foreseen_decision_changes_nothing_and_is_not_learned_twice(taught, monkeypatch):
-    document, passage = taught.questions("problem")[0]
-    before = taught.outlook()
-    for kind in ("like", "unlike"):
-        taught.foresee("problem", document, kind, passage.start, passage.end)
-    assert taught.outlook() is before
-    taught.reject(document, passage.start, passage.end, "problem")
-    monkeypatch.delattr("likethis.workspace.learner.learn")
-    assert taught.outlook().suggestions["problem"].findings(range(12)) == list(taught.extract())
-
-
 def test_decisions_stand_in_copies_under_other_ids(taught):
     taught.mark_none(taught.decisions[0].document, "problem")
     copies = Collection(Document(f"copy of {d.id}", d.text) for d in taught.collection)

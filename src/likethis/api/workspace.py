@@ -21,7 +21,6 @@ from likethis.methods import make_method
 from likethis.readers.formats import BY_SUFFIX, UNSUPPORTED
 from likethis.readers.options import ReadOptions
 from likethis.readers.sources import read_content
-from likethis.run.learning import learn
 from likethis.selection.decisions import decisions_of
 from likethis.selection.scale import BALANCED
 from likethis.workspace.audit import Audit, audit_of, begin_audit
@@ -114,8 +113,12 @@ class Workspace:
         """The passage is the aspect, which is made if it is new."""
         return self._decide("a highlight", aspect, document, "like", start, end)
 
+    def accept(self, document: str, start: int, end: int, aspect: str) -> int:
+        """Yes to a suggestion or a question."""
+        return self._decide("a yes", aspect, document, "like", start, end, is_answer=True)
+
     def reject(self, document: str, start: int, end: int, aspect: str) -> int:
-        return self._decide("a rejection", aspect, document, "unlike", start, end)
+        return self._decide("a rejection", aspect, document, "unlike", start, end, is_answer=True)
 
     def mark_none(self, document: str, aspect: str) -> int:
         return self._decide("“has none”", aspect, document, "none")
@@ -189,25 +192,13 @@ class Workspace:
 
     def warm_up(self) -> None:
         """Prepare what the first highlight will need, while the person is still reading."""
-        with suppress(Error):  # It is met again, and reported, where it matters.
+        with suppress(Error), self._thinking:  # It is met again, and reported, where it matters.
             if not self.outlook().suggestions:
                 self._loaded.learner.rehearse()
 
-    def foresee(self, aspect: str, document: str, kind: Kind, start: int, end: int) -> None:
-        """Do the learning for a decision that may come. Nothing is saved, and no result changes."""
-        with self._thinking:
-            state, loaded = self._now()
-            learner, text = (
-                loaded.learner,
-                loaded.learner.outlook(state).places.document(document).text,
-            )
-        if state.is_taught(aspect):
-            foreseen = Decision(0, aspect, document, kind, start, end, text[start:end], False, "")
-            learner.foresee(state, foreseen)
-
     def questions(self, aspect: str, most: int = 10, avoid: Iterable[str] = ()) -> list[Question]:
         """What to decide on next, outside the documents in `avoid`. Ask after each answer."""
-        return questions_of(self._taught(aspect), most, avoid)
+        return questions_of(self._taught(aspect).aspect, self.collection.index.shard, most, avoid)
 
     def begin_audit(self, aspect: str, seed: int | None = None) -> None:
         """It replaces the aspect's earlier audit."""
@@ -231,16 +222,15 @@ class Workspace:
         with self._thinking:
             state, loaded = self._now()
             own = loaded.collection
-            taught = filter(state.is_taught, state.by_aspect)
-            lessons = {aspect: lesson_of(state.of(aspect), own.__getitem__) for aspect in taught}
-            if not lessons:
+            if not state.taught:
                 raise Error(
                     f"Nothing has been highlighted in {self.path}.",
                     hint="Highlight a passage with `likethis review` first.",
                 )
-            learned = learn(own.index, pin(lessons, own.shards), chosen)
+            learned = loaded.learner.learn(state, chosen)
         if collection is None or collection is own:
             return Model(learned)
+        lessons = {name: lesson_of(state.teaching(name), own.__getitem__) for name in state.taught}
         there = pin(lessons, collection.shards)
         aspects = [replace(a, decisions=decisions_of(there[a.name])) for a in learned.aspects]
         return Model(replace(learned, aspects=aspects))
@@ -269,12 +259,19 @@ class Workspace:
         return f"<Workspace {self.path}>"
 
     def _decide(
-        self, summary: str, aspect: str, document: str, kind: Kind, start: int = 0, end: int = 0
+        self,
+        summary: str,
+        aspect: str,
+        document: str,
+        kind: Kind,
+        start: int = 0,
+        end: int = 0,
+        is_answer: bool = False,
     ) -> int:
         with acting(self.database, summary) as action:
             if kind == "like":
                 name_aspect(self.database, aspect)
-            action.decide(aspect, document, kind, int(start), int(end))
+            action.decide(aspect, document, kind, int(start), int(end), is_answer=is_answer)
         return action.number
 
     def _now(self) -> tuple[State, _Loaded]:

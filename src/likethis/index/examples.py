@@ -60,7 +60,7 @@ def examples_of(lesson: PinnedLesson, index: Index) -> Examples:
     number = {_key(document): n for n, document in enumerate(shard.documents)}
 
     def sentences(places: list[tuple[Document, int, int]]) -> list[Ints]:
-        found = (_mostly_inside(shard, number[_key(d)], start, end) for d, start, end in places)
+        found = (mostly_inside(shard, number[_key(d)], start, end) for d, start, end in places)
         return [own for own in found if len(own)]
 
     def among(chosen: list[Document]) -> Bools:
@@ -129,7 +129,7 @@ def _shard_with(documents: list[Document], indexed: Shard) -> tuple[Shard, Ints]
     return shard, np.array(known + [-1] * len(others), np.int64)
 
 
-def _mostly_inside(shard: Shard, document: int, start: int, end: int) -> Ints:
+def mostly_inside(shard: Shard, document: int, start: int, end: int) -> Ints:
     """A highlight that spills a little into the next sentence does not make that an example."""
     touched = shard.sentences_in(document, start, end)
     first, last = shard.start[touched], shard.end[touched]

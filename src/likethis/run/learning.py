@@ -1,7 +1,7 @@
 """Learn aspects from their examples, and apply them to a shard."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,6 +14,7 @@ from likethis.index.quotes import locate
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.methods import Method, Ranker
+from likethis.methods.default.answers import Correction
 from likethis.selection.competition import compete
 from likethis.selection.decisions import Decided, decisions_of
 from likethis.selection.scale import Scale, learn_scale
@@ -37,6 +38,12 @@ class Aspect:
     # Pasted examples in too many documents for `decisions` to list them all.
     common_like: list[str] = field(default_factory=list)
     common_unlike: list[str] = field(default_factory=list)
+    correction: Correction | None = None  # What the answers to its suggestions taught.
+
+    def log_odds(self, shard: Shard) -> Floats:
+        """One number a sentence, before other aspects compete for it."""
+        log_odds = self.scale.log_odds(scores_of(self.ranker, shard))
+        return log_odds + scores_of(self.correction, shard) if self.correction else log_odds
 
     def decisions_in(self, shard: Shard) -> list[Decided]:
         like, unlike = (
@@ -57,7 +64,7 @@ class Learned:
 
     def log_odds(self, shard: Shard) -> list[Floats]:
         """For each aspect, one number a sentence."""
-        return compete([own.scale.log_odds(_scores(own.ranker, shard)) for own in self.aspects])
+        return compete([aspect.log_odds(shard) for aspect in self.aspects])
 
     def find(self, shard: Shard, amount: Amount) -> Iterator[Finding]:
         """The shard's findings: by document, and within it by aspect."""
@@ -84,18 +91,22 @@ def learn_aspect(index: Index, name: str, lesson: PinnedLesson, method: Method) 
         index = Index(examples.shard, index.encoder)
     ranker = method.fit(index, examples)
     share = getattr(ranker, "share", None)
-    return Aspect(
-        name,
-        ranker,
-        learn_scale(_scores(ranker, index.shard), index.shard, examples, share),
-        decisions_of(lesson),
-        [example.text for example in lesson.like],
-        [example.text for example in lesson.unlike],
-        sum(not example.marks for example in lesson.like),
+    scale = learn_scale(scores_of(ranker, index.shard), index.shard, examples, share)
+    return with_lesson(Aspect(name, ranker, scale, [], [], [], 0), lesson)
+
+
+def with_lesson(aspect: Aspect, lesson: PinnedLesson) -> Aspect:
+    """It records what the user said, and lets that stand."""
+    return replace(
+        aspect,
+        decisions=decisions_of(lesson),
+        like=[example.text for example in lesson.like],
+        unlike=[example.text for example in lesson.unlike],
+        loose=sum(not example.marks for example in lesson.like),
     )
 
 
-def _scores(ranker: Ranker, shard: Shard) -> Floats:
+def scores_of(ranker: Ranker, shard: Shard) -> Floats:
     """Learning scores the index, and finding usually asks for the same shard next."""
     known = _SCORED.setdefault(shard, WeakKeyDictionary())
     if ranker not in known:

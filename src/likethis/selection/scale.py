@@ -6,7 +6,7 @@ import numpy as np
 
 from likethis.index.examples import Examples, unknown_sentences
 from likethis.index.shard import Shard
-from likethis.text.arrays import Floats, Ints, reduce_groups
+from likethis.text.arrays import Bools, Floats, Ints, logistic, reduce_groups
 
 BALANCED = 0.5
 _LENIENCE = 0.85  # A cut that is too high costs more than one that is too low.
@@ -37,29 +37,55 @@ def evidence_in(shard: Shard, probability: Floats) -> Floats:
     return reduce_groups(np.add, probability**2 * shard.words, shard.document_bounds)
 
 
-def logistic(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
-
-
 def learn_scale(scores: Floats, shard: Shard, examples: Examples, share: float | None) -> Scale:
     """`scores` are those of `shard`, the index's sample of the collection.
 
     A ranker that knows what `share` of the words to expect gives log odds but for a constant.
     """
     unknown = unknown_sentences(shard, examples)
-    is_open = reduce_groups(np.logical_or, unknown, shard.document_bounds)
     words = shard.words[unknown]
     if share is None:
-        slope, offset = _to_examples_length(scores[unknown], words, int(is_open.sum()), examples)
+        n_documents = len(np.unique(shard.document[unknown]))
+        slope, offset = _to_examples_length(scores[unknown], words, n_documents, examples)
     else:
         share = _with_complete_documents(share, examples)
         slope, offset = 1.0, _offset_for(share, *_levels(scores[unknown], words))
     log_odds = slope * scores.astype(np.float64) + offset
-    levels, words_at = _levels(log_odds[unknown], words)
+    return Scale(slope, offset, *_cuts_and_usual_evidence(log_odds, shard, unknown))
+
+
+def moved_scale(
+    scale: Scale,
+    log_odds: Floats,
+    change: Floats,
+    rise: float,
+    shard: Shard,
+    unknown: Bools,
+    changing: Bools,
+) -> Scale:
+    """The scale once `change` is added to the log odds of the `changing` sentences.
+
+    That only reorders them: their expected share is the one that a `rise` of all would give.
+    """
+    log_odds, offset = log_odds + rise, rise
+    if changing.any():
+        words, changed = shard.words[changing], (log_odds + change)[changing]
+        share = logistic(log_odds[changing]) @ words / words.sum()
+        level = _offset_for(share, *_levels(changed, words))
+        log_odds[changing], offset = changed + level, rise + level
+    cuts, usual = _cuts_and_usual_evidence(log_odds, shard, unknown)
+    return Scale(scale.slope, scale.offset + offset, cuts, usual)
+
+
+def _cuts_and_usual_evidence(
+    log_odds: Floats, shard: Shard, unknown: Bools
+) -> tuple[list[float], float]:
+    is_open = reduce_groups(np.logical_or, unknown, shard.document_bounds)
+    levels, words_at = _levels(log_odds[unknown], shard.words[unknown])
     evidence = evidence_in(shard, logistic(log_odds) * unknown)
     # One near copy of an example must not set the bar for all other documents.
     usual = float(np.minimum(evidence[is_open], np.quantile(evidence[is_open], 0.95)).mean())
-    return Scale(slope, offset, _best_cuts(logistic(levels), words_at), usual)
+    return _best_cuts(logistic(levels), words_at), usual
 
 
 def _levels(scores: Floats, words: Ints) -> tuple[Floats, Floats]:

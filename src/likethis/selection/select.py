@@ -12,8 +12,8 @@ from likethis.core.errors import UsageError
 from likethis.core.findings import STATUSES, Finding
 from likethis.index.shard import Shard
 from likethis.selection.decisions import Decided
-from likethis.selection.scale import BALANCED, Scale, evidence_in, logistic
-from likethis.text.arrays import Bools, Floats, Ints, bounds_of, reduce_groups
+from likethis.selection.scale import BALANCED, Scale, evidence_in
+from likethis.text.arrays import Bools, Floats, Ints, bounds_of, logistic, reduce_groups
 
 # A document has the aspect if its best sentence is clear, or if its evidence is such a part of the
 # usual. It is `found`, not `unsure`, if either is higher still.

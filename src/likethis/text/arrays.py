@@ -39,6 +39,10 @@ def reduce_groups(
     return reduced
 
 
+def logistic(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
 def factorize(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     """One place of each distinct key, in the keys' order of size, and each key's number."""
     order = np.argsort(keys)  # Several times faster than the stable sort in np.unique.

@@ -19,7 +19,7 @@ _ASPECTS = """
 """
 _STANDING = f"""
     SELECT d.number, aspects.name, documents.id, kind, start, "end", d.text,
-           orphan_of IS NOT NULL, actions.time
+           orphan_of IS NOT NULL, actions.time, is_answer
     FROM decisions AS d
     JOIN actions ON actions.number = d.action
     JOIN ({_ASPECTS}) AS aspects ON aspects.number = d.aspect
@@ -36,7 +36,8 @@ class Decision:
     """A passage that is the aspect (`like`) or is not, or a verdict on a whole document.
 
     Pasted text that is in no document has no `document`. An `orphaned` decision was about text
-    that its document no longer has; it teaches nothing until that text is back.
+    that its document no longer has; it teaches nothing until that text is back. An answer
+    is a yes or no to a suggestion; any other passage is an example, which the user picked.
     """
 
     number: int
@@ -48,6 +49,7 @@ class Decision:
     text: str
     orphaned: bool
     time: str
+    is_answer: bool
 
 
 def aspects_of(database: Database) -> dict[str, int]:
@@ -84,17 +86,16 @@ def standing(database: Database, condition: str = "1", *values: object) -> list[
     rows = database.rows(f"{_STANDING} AND {condition} ORDER BY d.number", *values)
     return [
         Decision(
-            n, text_of(aspect), id_ and text_of(id_), kind, a, b, text_of(text), bool(lost), at
+            *(number, text_of(aspect), id_ and text_of(id_), kind, start, end, text_of(text)),
+            *(bool(orphaned), time, bool(is_answer)),
         )
-        for n, aspect, id_, kind, a, b, text, lost, at in rows
+        for number, aspect, id_, kind, start, end, text, orphaned, time, is_answer in rows
     ]
 
 
 def lesson_of(decisions: Iterable[Decision], document: Callable[[str], Document]) -> Lesson:
     lesson = Lesson()
     for decision in decisions:
-        if decision.orphaned:
-            continue
         examples = lesson.like if decision.kind == "like" else lesson.unlike
         if decision.document is None:
             examples.append(Quote(decision.text))
@@ -144,6 +145,7 @@ class Action:
         start: int = 0,
         end: int = 0,
         digest: str | None = None,
+        is_answer: bool = False,
     ) -> None:
         """The later decision wins where two overlap. `digest` is of the text that was seen."""
         number, text = self._document(document, digest)
@@ -155,7 +157,7 @@ class Action:
         if kind in ("none", "complete"):
             denied = ("none", "complete", "like") if kind == "none" else ("none", "complete")
             self.retract(d.number for d in earlier if d.kind in denied)
-            self._insert(aspect, number, kind, 0, 0, "")
+            self._insert(aspect, number, kind)
             return
         if not (0 <= start < end <= len(text) and letters_of(text[start:end])):
             raise UsageError(
@@ -168,16 +170,17 @@ class Action:
         self.retract(d.number for d in earlier if d.kind == "none" and kind == "like")
         for other in overlapping:
             if other.kind != kind:
-                self._insert_passage(aspect, number, other.kind, other.start, start, text)
-                self._insert_passage(aspect, number, other.kind, end, other.end, text)
-        joined = [(start, end), *((d.start, d.end) for d in overlapping if d.kind == kind)]
-        start, end = min(first for first, _ in joined), max(last for _, last in joined)
-        self._insert_passage(aspect, number, kind, start, end, text)
+                for rest in (other.start, start), (end, other.end):
+                    self._insert_passage(aspect, number, other.kind, *rest, text, other.is_answer)
+        for joined in (d for d in overlapping if d.kind == kind):
+            start, end = min(start, joined.start), max(end, joined.end)
+            is_answer &= joined.is_answer
+        self._insert_passage(aspect, number, kind, start, end, text, is_answer)
 
     def keep_loose(self, aspect: str, kind: Kind, text: str) -> None:
         same = standing(self._database, "d.document IS NULL AND d.text = ?", text)
         self.retract(decision.number for decision in same if decision.aspect == aspect)
-        self._insert(aspect, None, kind, 0, len(text), text)
+        self._insert(aspect, None, kind, text=text)
 
     def retract(self, decisions: Iterable[int]) -> None:
         for number in decisions:
@@ -194,10 +197,12 @@ class Action:
             raise Error("That passage has been changed or removed.", hint="Look at it again.")
         (old,) = found
         self.retract([number])
+        aspect, kind = aspect or old.aspect, kind or old.kind
         if old.document is None or old.orphaned:
-            self.keep_loose(aspect or old.aspect, kind or old.kind, old.text)
+            self.keep_loose(aspect, kind, old.text)
         else:
-            self.decide(aspect or old.aspect, old.document, kind or old.kind, old.start, old.end)
+            is_answer = old.is_answer and aspect == old.aspect
+            self.decide(aspect, old.document, kind, old.start, old.end, is_answer=is_answer)
 
     def remove_aspect(self, name: str) -> None:
         number = aspect_number(self._database, name)
@@ -217,20 +222,32 @@ class Action:
         return number, text_of(text)
 
     def _insert_passage(
-        self, aspect: str, document: int, kind: Kind, start: int, end: int, text: str
+        self,
+        aspect: str,
+        document: int,
+        kind: Kind,
+        start: int,
+        end: int,
+        whole: str,
+        is_answer: bool,
     ) -> None:
-        passage = text[start:end]
+        passage = whole[start:end]
         if letters_of(passage):
             start += len(passage) - len(passage.lstrip())
-            self._insert(
-                aspect, document, kind, start, start + len(passage.strip()), passage.strip()
-            )
+            self._insert(aspect, document, kind, start, passage.strip(), is_answer)
 
     def _insert(
-        self, aspect: str, document: int | None, kind: Kind, start: int, end: int, text: str
+        self,
+        aspect: str,
+        document: int | None,
+        kind: Kind,
+        start: int = 0,
+        text: str = "",
+        is_answer: bool = False,
     ) -> None:
         self._database.run(
-            'INSERT INTO decisions (action, aspect, document, kind, start, "end", text) '
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(self.number, aspect_number(self._database, aspect), document, kind, start, end, text),
+            'INSERT INTO decisions (action, aspect, document, kind, start, "end", text, is_answer) '
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(self.number, aspect_number(self._database, aspect), document, kind),
+            *(start, start + len(text), text, is_answer),
         )

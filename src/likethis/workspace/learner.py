@@ -1,9 +1,8 @@
-"""Keep suggestions in step with decisions, learning again only the aspects that changed."""
+"""Keep suggestions in step with decisions. Examples are fitted on; answers only correct the fit."""
 
-import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,16 +10,19 @@ from likethis.core.errors import Error
 from likethis.core.examples import Lesson, Mark
 from likethis.core.findings import Passage
 from likethis.explain.why import Explainer
-from likethis.index.marks import pin
+from likethis.index.examples import examples_of, mostly_inside, unknown_sentences
+from likethis.index.marks import Pinned, PinnedLesson, pin
 from likethis.index.sample import Index
-from likethis.methods import make_method
-from likethis.run.learning import Aspect, Learned, learn
-from likethis.text.arrays import Floats
+from likethis.methods import Method, make_method
+from likethis.run.answers import Answers, corrected
+from likethis.run.learning import Aspect, Learned, learn, with_lesson
+from likethis.text.arrays import Bools, Floats
 from likethis.workspace.decisions import Decision, lesson_of
 from likethis.workspace.state import State
 from likethis.workspace.suggestions import Places, Suggestions
 
-_SPARE_FITS = 8  # Beside those in use: for what was foreseen, and for undo.
+_KEPT = 32  # Fits: one for each aspect, and some for undo.
+_MOST_ANSWERS = 1500  # The latest teach. Learning from them takes cubic time.
 
 
 @dataclass(frozen=True)
@@ -34,45 +36,46 @@ class Outlook:
     problems: dict[str, Error]
 
 
+@dataclass(frozen=True)
 class _Fit:
-    """Learned once, by the first thread that needs it."""
+    """One aspect, from its examples alone."""
 
-    def __init__(self, compute: Callable[[], Learned]) -> None:
-        self._compute = cache(compute)
-        self._turn = threading.Lock()
+    index: Index
+    lesson: PinnedLesson
+    learned: Learned
 
-    def learned(self) -> Learned:
-        with self._turn:
-            return self._compute()
+    @cached_property
+    def unknown(self) -> Bools:
+        return unknown_sentences(self.index.shard, examples_of(self.lesson, self.index))
 
 
 class Learner:
-    """Of one set of documents. Nothing is learned until there is a highlight."""
+    """Of one set of documents, for one thread at a time."""
 
     def __init__(self, places: Places, index: Callable[[], Index]) -> None:
         self._places = places
         self._index = index
-        self._fits: dict[Hashable, _Fit] = {}  # The one used last comes last.
-        self._turn = threading.Lock()  # Held by the rehearsal too, so a first fit waits for it.
+        self._fit = lru_cache(_KEPT)(self._new_fit)
+        self._learned = lru_cache(_KEPT)(self._newly_learned)
         self._last: Outlook | None = None
+
+    def learn(self, state: State, method: Method) -> Learned:
+        """Every aspect that has a highlight. There must be one."""
+        return _together(
+            [self._learned(name, state.teaching(name), method) for name in state.taught]
+        )
 
     def outlook(self, state: State) -> Outlook:
         if self._last and self._last.state.revision == state.revision and not self._last.problems:
             return self._last
         each, problems = [], {}
-        for aspect in filter(state.is_taught, state.by_aspect):
+        for name in state.taught:
             try:
-                each.append(self._learned(state, aspect))
+                each.append(self._learned(name, state.teaching(name), make_method("default")))
             except Error as error:
-                problems[aspect] = error
+                problems[name] = error
         self._last = Outlook(state, self._places, self._index, self._suggest(each), problems)
         return self._last
-
-    def foresee(self, state: State, decision: Decision) -> None:
-        """Learn now what would be learned after a decision that overlaps no other."""
-        for aspect in filter(state.is_taught, state.by_aspect):
-            self._learned(state, aspect)  # So that guesses never push out the fits in use.
-        self._learned(state, decision.aspect, decision)
 
     def rehearse(self) -> None:
         """Learn from any sentence and forget it: what methods derive from a shard is then ready."""
@@ -81,30 +84,47 @@ class Learner:
                 sentence = int(shard.words.argmax())
                 start, end = int(shard.start[sentence]), int(shard.end[sentence])
                 mark = Mark(shard.documents[shard.document[sentence]], start, end)
-                with self._turn:
-                    (suggestions,) = self._suggest([self._learn("", Lesson([mark]))]).values()
-                    explainer = Explainer(suggestions.aspect, self._index())
-                    explainer.why([Passage(start, end, mark.text, 1)])
+                lessons = pin({"": Lesson([mark])}, self._places.shards)
+                learned = learn(self._index(), lessons, make_method("default"))
+                (suggestions,) = self._suggest([learned]).values()
+                explainer = Explainer(suggestions.aspect, self._index())
+                explainer.why([Passage(start, end, mark.text, 1)])
 
-    def _learned(self, state: State, aspect: str, *foreseen: Decision) -> Learned:
-        decisions = [*state.of(aspect), *foreseen]
-        key = aspect, *((d.document, d.kind, d.start, d.end, d.text, d.orphaned) for d in decisions)
-        new = _Fit(lambda: self._learn(aspect, lesson_of(decisions, self._places.document)))
-        with self._turn:
-            fit = self._fits[key] = self._fits.pop(key, new)
-            for old in list(self._fits)[: -len(state.by_aspect) - _SPARE_FITS]:
-                del self._fits[old]
-        return fit.learned()
+    def _new_fit(self, name: str, examples: tuple[Decision, ...], method: Method) -> _Fit:
+        lessons = pin({name: lesson_of(examples, self._places.document)}, self._places.shards)
+        return _Fit(self._index(), lessons[name], learn(self._index(), lessons, method))
 
-    def _learn(self, aspect: str, lesson: Lesson) -> Learned:
-        pinned = pin({aspect: lesson}, self._places.shards)
-        return learn(self._index(), pinned, make_method("default"))
+    def _newly_learned(self, name: str, decisions: tuple[Decision, ...], method: Method) -> Learned:
+        examples, answers = _examples_and_answers(decisions)
+        fit = self._fit(name, examples, method)
+        (aspect,) = fit.learned.aspects
+        if located := self._located(answers[-_MOST_ANSWERS:]):
+            aspect = corrected(aspect, located, fit.index.shard, fit.unknown)
+        answered = lesson_of(answers, self._places.document)
+        like, unlike = (
+            [Pinned(mark.text, [mark]) for mark in marks if isinstance(mark, Mark)]
+            for marks in (answered.like, answered.unlike)
+        )
+        whole = replace(fit.lesson, like=fit.lesson.like + like, unlike=fit.lesson.unlike + unlike)
+        return replace(fit.learned, aspects=[with_lesson(aspect, whole)])
+
+    def _located(self, answers: list[Decision]) -> list[Answers]:
+        places = self._places
+        by_shard: dict[int, Answers] = {}
+        for answer in answers:
+            at, number = places.home(places.number_of(answer.document or ""))
+            sentences = mostly_inside(places.shards[at], number, answer.start, answer.end)
+            if len(sentences):
+                own = by_shard.setdefault(at, Answers(places.shards[at], [], []))
+                own.passages.append(sentences)
+                own.is_yes.append(answer.kind == "like")
+        return list(by_shard.values())
 
     def _suggest(self, each: list[Learned]) -> dict[str, Suggestions]:
         """Aspects compete for sentences, so a change to one can move the others."""
         if not each:
             return {}
-        together = replace(each[0], aspects=[learned.aspects[0] for learned in each])
+        together = _together(each)
         by_shard = [together.log_odds(shard) for shard in self._places.shards]
         return {
             aspect.name: self._unmoved(aspect, log_odds)
@@ -118,3 +138,16 @@ class Learner:
             last and last.aspect is aspect and all(map(np.array_equal, last.log_odds, log_odds))
         )
         return last if is_same else None
+
+
+def _examples_and_answers(
+    decisions: tuple[Decision, ...],
+) -> tuple[tuple[Decision, ...], list[Decision]]:
+    """If every highlight has been removed, the first yes stands in for one."""
+    first = min((own for own in decisions if own.kind == "like"), key=lambda own: own.is_answer)
+    examples = tuple(own for own in decisions if not own.is_answer or own is first)
+    return examples, [own for own in decisions if own.is_answer and own is not first]
+
+
+def _together(each: list[Learned]) -> Learned:
+    return replace(each[0], aspects=[learned.aspects[0] for learned in each])

@@ -1,26 +1,27 @@
-"""The passages whose answers would teach the most.
+"""The sentences whose answers would teach the most.
 
-A sentence is worth p²(1 - p) times its novelty, where p is its probability. An answer that is
-certain teaches nothing, and a yes teaches more than a no, so the peak is at two thirds. Novelty is
-the rarity of its words, each discounted by how often it is in text already decided on.
+An answer is worth the doubt that it would remove about doubtful sentences in other documents,
+under the covariance that answers are learned with. A yes teaches more than a no.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from likethis.core.citations import Citer
 from likethis.core.findings import Passage
-from likethis.index.quotes import letters_of
 from likethis.index.shard import Shard
-from likethis.selection.select import Choice
-from likethis.text.arrays import Bools, Floats, Ints, reduce_groups
-from likethis.workspace.suggestions import Suggestions
+from likethis.methods.default.answers import covariance_of, features_of, shares_of
+from likethis.methods.default.terms import lexicon_of
+from likethis.run.learning import Aspect
+from likethis.selection.select import Amount, Choice, choose
+from likethis.text.arrays import Bools, Floats, Ints
 
-_CANDIDATES = 3000  # Sentences of a shard whose novelty is measured.
-_MOST_NOVELTY = 100  # That of about twenty new words: a longer sentence is only harder to judge.
-_RARE = 2  # A word used no more often than this can point to no other passage.
+_CANDIDATES = 600
+_MOST_DECIDED = 300
+_ANSWER_NOISE = 4.5  # The variance of log odds that are told by one yes or no.
+_LEAN, _DOUBT, _LENGTH = 1.0, 0.2, 0.4
 
 
 class Question(NamedTuple):
@@ -28,49 +29,68 @@ class Question(NamedTuple):
     passage: Passage
 
 
-def questions_of(suggestions: Suggestions, most: int, avoid: Iterable[str] = ()) -> list[Question]:
-    """Best first, and one a document."""
-    places = suggestions.places
-    allowed = np.ones(len(places.documents), bool)
-    allowed[[places.number_of(id_) for id_ in avoid if id_ in places]] = False
-    ranked = []
-    for at, (shard, choice) in enumerate(zip(places.shards, suggestions.choices, strict=True)):
-        sentences, worth = _candidates(shard, choice, allowed[places.bounds[at] + shard.document])
-        ranked += [
-            (-own, at, one) for own, one in zip(worth.tolist(), sentences.tolist(), strict=True)
-        ]
-    questions: dict[str, Question] = {}
-    for _, at, sentence in sorted(ranked):
-        if len(questions) >= most:
-            break
-        shard = places.shards[at]
-        document = shard.documents[shard.document[sentence]]
-        if document.id not in questions and letters_of(shard.text(sentence)):
-            start, end = int(shard.start[sentence]), int(shard.end[sentence])
-            score = float(suggestions.choices[at].probability[sentence])
-            questions[document.id] = Question(
-                document.id, Citer(document).passage(start, end, score)
-            )
-    return list(questions.values())
+def questions_of(
+    aspect: Aspect, sample: Shard, most: int, avoid: Iterable[str] = ()
+) -> list[Question]:
+    """Best first, and one a document. `sample` is the shard that the aspect was learned on."""
+    choice = choose(sample, aspect.log_odds(sample), aspect.scale, aspect.decisions, Amount())
+    avoided = set(avoid)
+    allowed = np.array([document.id not in avoided for document in sample.documents], bool)
+    askable = choice.is_open & sample.has_letters & allowed[sample.document]
+    questions = []
+    for _, sentence in zip(range(most), _best_first(sample, choice, askable), strict=False):
+        document = sample.documents[sample.document[sentence]]
+        start, end = int(sample.start[sentence]), int(sample.end[sentence])
+        passage = Citer(document).passage(start, end, float(choice.probability[sentence]))
+        questions.append(Question(document.id, passage))
+    return questions
 
 
-def _candidates(shard: Shard, choice: Choice, allowed: Bools) -> tuple[Ints, Floats]:
-    """Some undecided sentences, and the worth of each."""
-    sentences = np.flatnonzero(choice.is_open & allowed)
-    doubt = choice.probability**2 * (1 - choice.probability)
-    if len(sentences) > _CANDIDATES:
-        sentences = sentences[np.argpartition(-doubt[sentences], _CANDIDATES)[:_CANDIDATES]]
-    decided, _ = shard.tokens_of(np.flatnonzero(~choice.is_open))
-    seen = np.bincount(shard.tokens[decided], minlength=len(shard.vocabulary))
-    newness = shard.derived("queue rarity", lambda: _rarity(shard)) / (1 + 2 * seen)
-    tokens, bounds = shard.tokens_of(sentences)
-    novelty = reduce_groups(np.add, newness[shard.tokens[tokens]], bounds)
-    return sentences, doubt[sentences] * np.clip(novelty, 1, _MOST_NOVELTY)
+def _best_first(shard: Shard, choice: Choice, askable: Bools) -> Iterator[int]:
+    """Each is the best once those before it are answered, whatever the answers."""
+    if not askable.any():
+        return
+    candidates, importance = _candidates(shard, choice.probability, askable)
+    covariance = _remaining_covariance(shard, choice, candidates)
+    document, chance = shard.document[candidates], choice.probability[candidates] + 1e-9
+    promise = chance**_LEAN * (1.001 - chance) ** _DOUBT
+    promise *= np.minimum(shard.words[candidates], 60) ** _LENGTH
+    elsewhere = document[:, None] != document
+    while promise.any():
+        spread = covariance.diagonal() + _ANSWER_NOISE
+        # What moves all sentences alike reorders none.
+        reordering = importance @ ((covariance - importance @ covariance) ** 2 * elsewhere)
+        best = int(np.argmax(promise * (reordering / spread + 1e-9)))
+        yield int(candidates[best])
+        promise *= elsewhere[best]
+        covariance = covariance - np.outer(covariance[best], covariance[best] / spread[best])
 
 
-def _rarity(shard: Shard) -> Floats:
-    """(n_vocabulary,)"""
-    uses = np.bincount(shard.tokens, minlength=len(shard.vocabulary))
-    return np.asarray(
-        np.log(np.maximum(shard.n_sentences / np.maximum(uses, 1), 1)) * (uses > _RARE)
+def _candidates(shard: Shard, probability: Floats, askable: Bools) -> tuple[Ints, Floats]:
+    """A seeded draw that favours doubtful sentences, and the share of all doubt that each has."""
+    sentences = np.flatnonzero(askable)
+    doubt = (probability * (1 - probability))[sentences] + 1e-9
+    chance = doubt**1.5 * shard.words[sentences]
+    luck = np.random.default_rng(0).standard_exponential(shard.n_sentences)[sentences]
+    count = min(_CANDIDATES, len(sentences))
+    drawn = np.sort(np.argpartition(luck / chance, count - 1)[:count])
+    inclusion = -np.expm1(-count * chance[drawn] / chance.sum())
+    importance = doubt[drawn] * shard.words[sentences[drawn]] / inclusion
+    return sentences[drawn], (importance / importance.sum()).astype(np.float32)
+
+
+def _remaining_covariance(shard: Shard, choice: Choice, candidates: Ints) -> Floats:
+    """Between the candidates, given the passages that are decided."""
+    decided = [
+        sentences
+        for number, own in choice.decided.items()
+        for start, end in (*own.liked, *own.unliked)
+        if len(sentences := shard.sentences_in(number, start, end))
+    ][-_MOST_DECIDED:]
+    shares = shares_of(shard, [*candidates[:, None], *decided])
+    whole, count = covariance_of(features_of(shard, shares, lexicon_of(shard))), len(candidates)
+    known, cross = (
+        whole[count:, count:] + _ANSWER_NOISE * np.eye(len(decided)),
+        whole[count:, :count],
     )
+    return np.asarray(whole[:count, :count] - cross.T @ np.linalg.solve(known, cross), np.float32)

@@ -20,10 +20,15 @@ class State:
             raise unknown_choice("aspect", aspect, self.by_aspect)
         return self.by_aspect[aspect]
 
+    def teaching(self, aspect: str) -> tuple[Decision, ...]:
+        return tuple(decision for decision in self.of(aspect) if not decision.orphaned)
+
     def is_taught(self, aspect: str) -> bool:
-        return any(
-            decision.kind == "like" and not decision.orphaned for decision in self.of(aspect)
-        )
+        return any(decision.kind == "like" for decision in self.teaching(aspect))
+
+    @property
+    def taught(self) -> list[str]:
+        return list(filter(self.is_taught, self.by_aspect))
 
 
 def state_of(database: Database, last: State | None) -> State:

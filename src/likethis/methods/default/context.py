@@ -1,8 +1,10 @@
 """What the sentences around a sentence say about it. Nothing crosses a document's ends."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from likethis.index.shard import Shard
 from likethis.text.arrays import Floats, Ints, owners, reduce_groups
@@ -29,6 +31,19 @@ class Fading:
     def around(self, values: Floats) -> Floats:
         before, after = self._sums(values * self._weight)
         return (before + after) / (self._totals[0] + self._totals[1] - _DOUBT)
+
+    def weights_around(self, sentences: Ints) -> Any:
+        """The rows of `around` as a sparse matrix, (len(sentences), n_sentences)."""
+        link, steps = self._links[0], np.arange(1, 2 ** len(self._links))
+        before, after = sentences[:, None] - steps, sentences[:, None] + steps
+        # A document's first sentence has the link 0, and wrapping round meets one.
+        links = link.take(before + 1, mode="wrap"), link.take(after, mode="wrap")
+        fading = np.hstack([np.cumprod(own, axis=1) for own in links])
+        row, step = np.nonzero(fading > _NEGLIGIBLE)
+        neighbour = np.hstack([before, after])[row, step]
+        total = self._totals[0][sentences] + self._totals[1][sentences] - _DOUBT
+        weights = fading[row, step] * self._weight[neighbour] / total[row]
+        return csr_array((weights, (row, neighbour)), (len(sentences), len(link)))
 
     def _sums(self, values: Floats) -> tuple[Floats, Floats]:
         """Each step doubles the reach, so a few whole-array steps stand for the recurrence."""

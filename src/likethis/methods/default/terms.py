@@ -61,7 +61,7 @@ class Terms:
     def rows(self, sentences: Ints) -> "Terms":
         return Terms(self.has[sentences], self.scale[sentences], self.stem)
 
-    def by_column(self, by_term: Floats) -> Floats:
+    def by_column(self, by_term: NDArray[Any]) -> NDArray[Any]:
         n_pairs = self.has.shape[1] - len(self.stem)
         return np.concatenate([by_term[self.stem], by_term[len(by_term) - n_pairs :]])
 

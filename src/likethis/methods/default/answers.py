@@ -1,0 +1,126 @@
+"""Learn from yes and no: a correction to the log odds that the examples gave.
+
+Answers are about what was suggested, so they are no sample of the aspect, and averaging them into
+the examples teaches little. They teach by how far they surprise. This is Gaussian process
+classification (Rasmussen and Williams, 2006, Section 3.4) with the examples' log odds as its mean.
+The kernel is linear in three groups of features, so the correction is one weight for each:
+
+    subject   a sentence's terms, rare ones foremost, and those of its neighbours
+    phrasing  its own terms, common ones too
+    place     where it stands in its document
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from likethis.index.shard import Shard
+from likethis.methods.default.context import context_of
+from likethis.methods.default.place import BINS, MEASURES, bins_of, place_scores
+from likethis.methods.default.terms import Lexicon, terms_of
+from likethis.text.arrays import Bools, Floats, Ints, bounds_of, logistic
+
+_RARITY_POWERS = (1.0, 0.35)  # For subject and phrasing.
+_NEIGHBOURS = 1.5  # Beside the sentence's own 1.
+# Prior variances, in log odds.
+_SUBJECT, _PHRASING, _PLACE, _LEVEL, _NOISE = 9.0, 7.5, 1.2, 7.0, 0.3
+# Terms that no other passage has explain an answer away, so the posterior is too timid elsewhere.
+_BOLDNESS = 2.0
+_YES_BONUS = 0.65  # The aspect's passages resemble each other; all the others do not.
+_NEWTON_STEPS = 6
+_BLUR = np.exp(-((np.subtract.outer(np.arange(BINS), np.arange(BINS)) / 5) ** 2))
+_BLUR = (_BLUR / np.linalg.norm(_BLUR, axis=1, keepdims=True)).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    lexicon: Lexicon
+    terms: Floats  # (n_terms, 2) For subject and phrasing.
+    place: Floats  # (n_measures, n_bins)
+
+    def score(self, shard: Shard) -> Floats:
+        terms = terms_of(shard, self.lexicon)
+        subject, phrasing = (terms.has @ terms.by_column(self.terms)).T * _unit(shard, self.lexicon)
+        subject += _NEIGHBOURS * context_of(shard).near.around(subject)
+        return np.asarray(subject + phrasing + place_scores(shard, self.place).sum(axis=0))
+
+
+def shares_of(shard: Shard, passages: list[Ints]) -> Any:
+    """(n_passages, n_sentences), sparse: each sentence's share of a passage's words."""
+    sentences = np.concatenate([np.zeros(0, np.int64), *passages])
+    parts = shard.words[sentences], sentences, bounds_of(list(map(len, passages)))
+    words = csr_array(parts, (len(passages), shard.n_sentences), np.float32)
+    return diags_array(1 / words.sum(axis=1)) @ words
+
+
+def features_of(shard: Shard, shares: Any, lexicon: Lexicon) -> Any:
+    """(n_passages, n_features), sparse. The product of two rows is their prior covariance."""
+    terms, unit = terms_of(shard, lexicon), _unit(shard, lexicon)
+    own = np.unique(shares.indices)
+    widened = shares + _NEIGHBOURS * shares[:, own] @ context_of(shard).near.weights_around(own)
+    term = terms.by_column(np.arange(len(lexicon.rarity)))
+    groups = []
+    for rows, scale, worth in zip((widened, shares), unit, _worth(lexicon), strict=True):
+        sums = csr_array((rows.data * scale[rows.indices], rows.indices, rows.indptr), rows.shape)
+        sums = sums @ terms.has
+        columns = term[sums.indices]
+        parts = sums.data * worth[columns], columns, sums.indptr
+        groups.append(csr_array(parts, (rows.shape[0], len(worth))))
+    place = np.hstack(list(_BLUR[bins_of(shard)[:, own]])) * (_PLACE / len(MEASURES)) ** 0.5
+    return hstack([*groups, csr_array(shares[:, own] @ place)], "csr", np.float32)
+
+
+def covariance_of(features: Any) -> Floats:
+    """Between the passages' log odds. Common features are multiplied faster as a dense array."""
+    count = features.shape[0]
+    uses = np.bincount(features.indices, minlength=features.shape[1])
+    is_common = uses > count / 20 + 1
+    common, rare = features[:, np.flatnonzero(is_common)].toarray(), features[:, ~is_common]
+    return np.asarray(
+        common @ common.T + (rare @ rare.T).toarray() + _LEVEL + _NOISE * np.eye(count)
+    )
+
+
+def fit_correction(
+    features: Any, log_odds: Floats, is_yes: Bools, lexicon: Lexicon
+) -> tuple[Correction, float]:
+    """The correction ranks. The number says how much likelier the aspect is all round."""
+    covariance = covariance_of(features)
+    pull: Floats = np.zeros(len(is_yes))  # Of each answer, on all that covaries with it.
+    for _ in range(_NEWTON_STEPS):
+        moved = covariance @ pull
+        chance = logistic(log_odds + moved)
+        doubt = np.maximum(chance * (1 - chance), 1e-3)
+        pull = np.linalg.solve(covariance + np.diag(1 / doubt), moved + (is_yes - chance) / doubt)
+
+    n_terms = len(lexicon.rarity)
+    weights = _BOLDNESS * pull @ features
+    weights[:n_terms] += (_BOLDNESS * _YES_BONUS * np.maximum(pull, 0) @ features)[:n_terms]
+    terms = weights[: 2 * n_terms].reshape(2, -1) * _worth(lexicon)
+    place = weights[2 * n_terms :].reshape(-1, BINS) @ _BLUR.T * (_PLACE / len(MEASURES)) ** 0.5
+    correction = Correction(lexicon, terms.T.astype(np.float32, "C"), place.astype(np.float32))
+    return correction, float(_LEVEL * pull.sum())
+
+
+def _rarities(lexicon: Lexicon) -> Floats:
+    """(2, n_terms)"""
+    return np.stack([lexicon.rarity**power for power in _RARITY_POWERS])
+
+
+def _worth(lexicon: Lexicon) -> Floats:
+    """(2, n_terms) A term's value as a feature."""
+    worth = _rarities(lexicon) * np.sqrt([[_SUBJECT], [_PHRASING]], dtype=np.float32)
+    worth[:, len(lexicon.stems)] = 0  # Words that the collection lacks are not one word.
+    return np.asarray(worth)
+
+
+def _unit(shard: Shard, lexicon: Lexicon) -> Floats:
+    """(2, n_sentences) What gives each sentence's terms the length 1."""
+
+    def build() -> Floats:
+        terms = terms_of(shard, lexicon)
+        return np.asarray((terms.has @ terms.by_column(_rarities(lexicon).T ** 2)).T ** -0.5)
+
+    return shard.derived(("unit", lexicon.fingerprint), build)

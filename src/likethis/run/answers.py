@@ -1,0 +1,45 @@
+"""Correct a learned aspect by the answers to its suggestions. The method is not fitted again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import vstack
+
+from likethis.index.shard import Shard
+from likethis.methods.default.answers import features_of, fit_correction, shares_of
+from likethis.methods.default.terms import lexicon_of
+from likethis.run.learning import Aspect, scores_of
+from likethis.selection.scale import moved_scale
+from likethis.text.arrays import Bools, Ints
+
+_SHIFT = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Those about one shard. A passage is its sentences."""
+
+    shard: Shard
+    passages: list[Ints]
+    is_yes: list[bool]
+
+
+def corrected(aspect: Aspect, answers: Sequence[Answers], sample: Shard, unknown: Bools) -> Aspect:
+    """`aspect` has no correction yet. It was learned on the `unknown` sentences of `sample`."""
+    lexicon, features, log_odds = lexicon_of(sample), [], []
+    for own in answers:
+        shares = shares_of(own.shard, own.passages)
+        features.append(features_of(own.shard, shares, lexicon))
+        log_odds.append(shares @ aspect.log_odds(own.shard))
+    is_yes = np.concatenate([own.is_yes for own in answers])
+    correction, rise = fit_correction(vstack(features), np.concatenate(log_odds), is_yes, lexicon)
+
+    # Answered sentences count as if they had been left alone, so the bar for the rest stays put.
+    counted = unknown.copy()
+    for own in answers:
+        if own.shard is sample:
+            counted[np.concatenate(own.passages)] = False
+    before, change = aspect.log_odds(sample), scores_of(correction, sample)
+    scale = moved_scale(aspect.scale, before, change, _SHIFT * rise, sample, unknown, counted)
+    return replace(aspect, correction=correction, scale=scale)
