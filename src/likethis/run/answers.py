@@ -13,7 +13,7 @@ from likethis.run.learning import Aspect, scores_of
 from likethis.selection.scale import moved_scale
 from likethis.text.arrays import Bools, Ints
 
-_SHIFT = 0.5
+_RISE = 0.5  # Of the level that the answers point to: they are about the likeliest passages only.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,5 +41,5 @@ def corrected(aspect: Aspect, answers: Sequence[Answers], sample: Shard, unknown
         if own.shard is sample:
             counted[np.concatenate(own.passages)] = False
     before, change = aspect.log_odds(sample), scores_of(correction, sample)
-    scale = moved_scale(aspect.scale, before, change, _SHIFT * rise, sample, unknown, counted)
+    scale = moved_scale(aspect.scale, before, change, _RISE * rise, sample, unknown, counted)
     return replace(aspect, correction=correction, scale=scale)

@@ -17,13 +17,15 @@ class Scale:
     """A sentence's probability is the logistic of `slope * score + offset`.
 
     `cuts` holds, for each favour for recall from 0 to 1 in equal steps, the lowest probability that
-    is worth returning. `usual_evidence` is a robust mean of `evidence_in` over the documents.
+    is worth returning. `usual_evidence` and `usual_best` are robust means over the documents, of
+    `evidence_in` and of the highest probability.
     """
 
     slope: float
     offset: float
     cuts: list[float]
     usual_evidence: float
+    usual_best: float = 1.0
 
     def log_odds(self, scores: Floats) -> Floats:
         return self.slope * scores.astype(np.float64) + self.offset
@@ -51,7 +53,7 @@ def learn_scale(scores: Floats, shard: Shard, examples: Examples, share: float |
         share = _with_complete_documents(share, examples)
         slope, offset = 1.0, _offset_for(share, *_levels(scores[unknown], words))
     log_odds = slope * scores.astype(np.float64) + offset
-    return Scale(slope, offset, *_cuts_and_usual_evidence(log_odds, shard, unknown))
+    return Scale(slope, offset, *_cuts_and_usual(log_odds, shard, unknown))
 
 
 def moved_scale(
@@ -73,19 +75,23 @@ def moved_scale(
         share = logistic(log_odds[changing]) @ words / words.sum()
         level = _offset_for(share, *_levels(changed, words))
         log_odds[changing], offset = changed + level, rise + level
-    cuts, usual = _cuts_and_usual_evidence(log_odds, shard, unknown)
-    return Scale(scale.slope, scale.offset + offset, cuts, usual)
+    return Scale(scale.slope, scale.offset + offset, *_cuts_and_usual(log_odds, shard, unknown))
 
 
-def _cuts_and_usual_evidence(
+def _cuts_and_usual(
     log_odds: Floats, shard: Shard, unknown: Bools
-) -> tuple[list[float], float]:
+) -> tuple[list[float], float, float]:
     is_open = reduce_groups(np.logical_or, unknown, shard.document_bounds)
     levels, words_at = _levels(log_odds[unknown], shard.words[unknown])
-    evidence = evidence_in(shard, logistic(log_odds) * unknown)
-    # One near copy of an example must not set the bar for all other documents.
-    usual = float(np.minimum(evidence[is_open], np.quantile(evidence[is_open], 0.95)).mean())
-    return _best_cuts(logistic(levels), words_at), usual
+    probability = logistic(log_odds) * unknown
+    evidence = evidence_in(shard, probability)[is_open]
+    best = reduce_groups(np.maximum, probability, shard.document_bounds)[is_open]
+    return _best_cuts(logistic(levels), words_at), _usual(evidence), _usual(best)
+
+
+def _usual(values: Floats) -> float:
+    """A few near copies of the examples must not set the bar for all other documents."""
+    return float(np.minimum(values, np.quantile(values, 0.85)).mean())
 
 
 def _levels(scores: Floats, words: Ints) -> tuple[Floats, Floats]:

@@ -15,13 +15,13 @@ from likethis.selection.decisions import Decided
 from likethis.selection.scale import BALANCED, Scale, evidence_in
 from likethis.text.arrays import Bools, Floats, Ints, bounds_of, logistic, reduce_groups
 
-# A document has the aspect if its best sentence is clear, or if its evidence is such a part of the
-# usual. It is `found`, not `unsure`, if either is higher still.
-_CLEAR, _PRESENT = 0.45, 0.4
+# A document has the aspect if its best sentence is clear, or if that or its evidence is such a part
+# of the usual. It is `found`, not `unsure`, if they are higher still.
+_CLEAR, _PRESENT_BEST, _PRESENT = 0.45, 0.9, 0.5
 _SURE_SCORE, _SURE = 0.55, 0.75
 _OVERRULING = 0.8  # Beside a highlight: the user saw these sentences, and left them out.
 _LAST_RESORT = 1000  # Log odds.
-_FAINTEST = 0.5  # Of the cut. Many faint sentences in a long document do not add up to a find.
+_FAINTEST = 0.3  # Of the cut. Many faint sentences in a long document do not add up to a find.
 Range = tuple[int, int, float, bool]  # Start, end, score, and whether the user highlighted it.
 
 
@@ -71,7 +71,9 @@ def choose(
     is_clear = score >= max(_CLEAR, scale.cut(amount.recall))
     if amount.words is None:
         # A document that has the aspect gives its best sentence, even one below the cut.
-        present = is_clear | (strength >= _PRESENT * 2 * (1 - amount.recall))
+        strictness = 2 * (1 - amount.recall)
+        present = is_clear | (strength >= _PRESENT * strictness)
+        present |= score >= _PRESENT_BEST * strictness * scale.usual_best
         present &= score >= _FAINTEST * scale.cut(amount.recall)
         chosen = logistic(merit) >= max(scale.cut(amount.recall), 1e-12)
         chosen[best[present & ~is_highlighted & (best >= 0)]] = True

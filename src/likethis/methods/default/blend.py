@@ -13,8 +13,9 @@ import numpy as np
 from likethis.text.arrays import Floats
 
 _FARTHEST = 3.0  # Deviations. Beyond what it was fitted on, the blend does not extrapolate.
-_RANK_WEIGHT = 0.6
+_RANK_WEIGHT = 0.5
 _OVERSHOOT = 0.85  # Wrong sentences outrank an example too.
+_LEAST_PRESENCE = 0.35  # Examples' worth of the aspect in a document, on average.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +41,15 @@ class Blend:
 
         It lies between what such traits meant for other aspects and the share that outranks a
         held-out example, which needs no other aspect and gains weight with the examples' number.
+        Examples that share one subject outrank everything, so signs of rarity are half believed.
         """
         log_share = self.terms(traits) @ self.log_share
         if not traits["one example"]:
             by_rank = (traits["own median rank"] + traits["own mean rank"]) / 2 - _OVERSHOOT
-            log_share += _RANK_WEIGHT * _trust(traits) * (by_rank - log_share)
-        return float(np.clip(np.exp(log_share), 1e-4, 0.4))
+            gap = by_rank - log_share
+            log_share += _RANK_WEIGHT * _trust(traits) * max(gap, gap / 2)
+        least = _LEAST_PRESENCE * min(np.exp(traits["example share"]), 0.1)
+        return float(np.clip(np.exp(log_share), max(least, 1e-4), 0.4))
 
 
 def _trust(traits: dict[str, float]) -> float:
