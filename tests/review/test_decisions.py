@@ -49,12 +49,13 @@ def test_the_page_extract_and_the_plain_api_agree(taught, patents):
     for span in effects:
         taught.highlight(span.document, span.start, span.end, "effect")
     taught.outlook()  # From here on, only one aspect is learned again.
-    wrong, last = spans_of(patents, "solution")[5], patents.documents[-1].id
-    taught.reject(wrong.document, wrong.start, wrong.end, "problem")
+    solution, last = spans_of(patents, "solution")[5], patents.documents[-1].id
+    wrong = {"problem": [Span(solution.document, solution.start, solution.end)]}
+    taught.teach({"problem": spans_of(patents, "problem", 1)}, wrong)
     taught.mark_none(last, "problem")
     expected = patents.extract(
         like={"problem": spans_of(patents, "problem", 3), "effect": effects},
-        unlike={"problem": [Span(wrong.document, wrong.start, wrong.end)]},
+        unlike=wrong,
         complete={"problem": [last]},
     )
     assert taught.extract() == expected

@@ -13,8 +13,6 @@ from likethis.run.learning import Aspect, scores_of
 from likethis.selection.scale import moved_scale
 from likethis.text.arrays import Bools, Ints
 
-_RISE = 0.5  # Of the level that the answers point to: they are about the likeliest passages only.
-
 
 @dataclass(frozen=True, eq=False)
 class Answers:
@@ -33,13 +31,15 @@ def corrected(aspect: Aspect, answers: Sequence[Answers], sample: Shard, unknown
         features.append(features_of(own.shard, shares, lexicon))
         log_odds.append(shares @ aspect.log_odds(own.shard))
     is_yes = np.concatenate([own.is_yes for own in answers])
-    correction, rise = fit_correction(vstack(features), np.concatenate(log_odds), is_yes, lexicon)
+    correction, level = fit_correction(vstack(features), np.concatenate(log_odds), is_yes, lexicon)
 
+    # Someone who only accepts, or only rejects, says little about how common the aspect is.
+    rise = level * (0.15 + 1.6 * is_yes.mean() * (1 - is_yes.mean()))
     # Answered sentences count as if they had been left alone, so the bar for the rest stays put.
     counted = unknown.copy()
     for own in answers:
         if own.shard is sample:
             counted[np.concatenate(own.passages)] = False
     before, change = aspect.log_odds(sample), scores_of(correction, sample)
-    scale = moved_scale(aspect.scale, before, change, _RISE * rise, sample, unknown, counted)
+    scale = moved_scale(aspect.scale, before, change, rise, sample, unknown, counted)
     return replace(aspect, correction=correction, scale=scale)

@@ -21,7 +21,7 @@ _CLEAR, _PRESENT_BEST, _PRESENT = 0.45, 0.9, 0.5
 _SURE_SCORE, _SURE = 0.55, 0.75
 _OVERRULING = 0.8  # Beside a highlight: the user saw these sentences, and left them out.
 _LAST_RESORT = 1000  # Log odds.
-_FAINTEST = 0.3  # Of the cut. Many faint sentences in a long document do not add up to a find.
+_FAINTEST = 0.5  # Of the cut. Many faint sentences in a long document do not add up to a find.
 Range = tuple[int, int, float, bool]  # Start, end, score, and whether the user highlighted it.
 
 

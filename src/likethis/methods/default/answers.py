@@ -29,7 +29,6 @@ _SUBJECT, _PHRASING, _PLACE, _LEVEL, _NOISE = 9.0, 7.5, 1.2, 7.0, 0.3
 # Terms that no other passage has explain an answer away, so the posterior is too timid elsewhere.
 _BOLDNESS = 2.0
 _YES_BONUS = 0.65  # The aspect's passages resemble each other; all the others do not.
-_NEWTON_STEPS = 6
 _BLUR = np.exp(-((np.subtract.outer(np.arange(BINS), np.arange(BINS)) / 5) ** 2))
 _BLUR = (_BLUR / np.linalg.norm(_BLUR, axis=1, keepdims=True)).astype(np.float32)
 
@@ -87,14 +86,7 @@ def fit_correction(
     features: Any, log_odds: Floats, is_yes: Bools, lexicon: Lexicon
 ) -> tuple[Correction, float]:
     """The correction ranks. The number says how much likelier the aspect is all round."""
-    covariance = covariance_of(features)
-    pull: Floats = np.zeros(len(is_yes))  # Of each answer, on all that covaries with it.
-    for _ in range(_NEWTON_STEPS):
-        moved = covariance @ pull
-        chance = logistic(log_odds + moved)
-        doubt = np.maximum(chance * (1 - chance), 1e-3)
-        pull = np.linalg.solve(covariance + np.diag(1 / doubt), moved + (is_yes - chance) / doubt)
-
+    pull = is_yes - logistic(_likeliest(covariance_of(features), log_odds, is_yes))
     n_terms = len(lexicon.rarity)
     weights = _BOLDNESS * pull @ features
     weights[:n_terms] += (_BOLDNESS * _YES_BONUS * np.maximum(pull, 0) @ features)[:n_terms]
@@ -102,6 +94,20 @@ def fit_correction(
     place = weights[2 * n_terms :].reshape(-1, BINS) @ _BLUR.T * (_PLACE / len(MEASURES)) ** 0.5
     correction = Correction(lexicon, terms.T.astype(np.float32, "C"), place.astype(np.float32))
     return correction, float(_LEVEL * pull.sum())
+
+
+def _likeliest(covariance: Floats, prior: Floats, is_yes: Bools) -> Floats:
+    """The mode of the answered passages' log odds."""
+    from scipy.optimize import minimize  # Slow to import, and `extract` never gets here.
+
+    root = np.linalg.cholesky(covariance + 1e-3 * np.eye(len(prior)))
+
+    def loss(whitened: Floats) -> tuple[float, Floats]:
+        log_odds = prior + root @ whitened
+        surprise = np.sum(np.logaddexp(0, log_odds) - is_yes * log_odds)
+        return surprise + whitened @ whitened / 2, (logistic(log_odds) - is_yes) @ root + whitened
+
+    return np.asarray(prior + root @ minimize(loss, 0 * prior, jac=True, method="L-BFGS-B").x)
 
 
 def _rarities(lexicon: Lexicon) -> Floats:

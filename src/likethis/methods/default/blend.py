@@ -15,7 +15,7 @@ from likethis.text.arrays import Floats
 _FARTHEST = 3.0  # Deviations. Beyond what it was fitted on, the blend does not extrapolate.
 _RANK_WEIGHT = 0.5
 _OVERSHOOT = 0.85  # Wrong sentences outrank an example too.
-_LEAST_PRESENCE = 0.35  # Examples' worth of the aspect in a document, on average.
+_LEAST_PRESENCE = 0.35  # Examples' worth of the aspect in a long document, on average.
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,8 @@ class Blend:
             by_rank = (traits["own median rank"] + traits["own mean rank"]) / 2 - _OVERSHOOT
             gap = by_rank - log_share
             log_share += _RANK_WEIGHT * _trust(traits) * max(gap, gap / 2)
-        least = _LEAST_PRESENCE * min(np.exp(traits["example share"]), 0.1)
-        return float(np.clip(np.exp(log_share), max(least, 1e-4), 0.4))
+        least = np.clip(_LEAST_PRESENCE * np.exp(traits["example share"]), 1e-4, 0.007)
+        return float(np.clip(np.exp(log_share), least, 0.4))
 
 
 def _trust(traits: dict[str, float]) -> float:
