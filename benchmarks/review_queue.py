@@ -4,8 +4,8 @@
 
 FOLDER holds corpora/NAME.jsonl.gz, labelled, and tasks.jsonl, whose lines have a corpus, an aspect,
 a draw, words and examples. Half of the documents that gave no example are never asked about, and
-word F1 at the task's budget is measured on those that have the aspect. The answer is yes if at
-least half of the passage's words are labelled.
+the figures of docs/accuracy.md are measured on those. The answer is yes if at least half of the
+passage's words are labelled.
 """
 
 import argparse
@@ -53,7 +53,7 @@ class Simulation:
         self.untouched = set(sorted(others, key=lambda id_: not self.truth[id_].any())[::2])
 
     def run(self, *askers):
-        """F1 from the examples alone, then after each asker's questions."""
+        """The figures from the examples alone, then after each asker's questions."""
         examples = [
             self.workspace.highlight(**e, aspect=self.aspect) for e in self.task["examples"]
         ]
@@ -78,13 +78,20 @@ class Simulation:
         return decide(id_, passage.start, passage.end, self.aspect)
 
     def score(self):
-        scores = []
-        for finding in self.workspace.extract(words=self.task["words"]):
-            truth = self.truth[finding.document]
-            if finding.document in self.untouched and truth.any():
+        """Word F1 at the budget, and without one."""
+        right, got, wanted = self.count_words(self.task["words"])
+        budget = np.mean(2 * right[wanted > 0] / (got + wanted)[wanted > 0])
+        right, got, wanted = self.count_words(None)
+        return budget, 2 * right.sum() / (got + wanted).sum()
+
+    def count_words(self, budget):
+        counts = []
+        for finding in self.workspace.extract(words=budget):
+            if finding.document in self.untouched:
+                truth = self.truth[finding.document]
                 got = covered(self.labelled[finding.document], finding.passages)
-                scores.append(2 * (got & truth).sum() / (got.sum() + truth.sum()))
-        return np.mean(scores)
+                counts.append([(got & truth).sum(), got.sum(), truth.sum()])
+        return np.transpose(counts)
 
 
 def from_the_queue(simulation):
@@ -122,22 +129,23 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("corpora", nargs="*", metavar="CORPUS")
-    parser.add_argument("--draw", type=int, default=0, help="which draw of examples")
+    parser.add_argument("--draws", type=int, default=3, help="how many draws of examples")
     parser.add_argument(
-        "--batch", type=int, default=1, choices=(1, 2, 3, 5, 6), help="answers between two fits"
+        "--batch", type=int, default=1, choices=(1, 2, 3, 5, 6), help="questions asked at a time"
     )
     options = parser.parse_args()
     tasks = defaultdict(list)
     for task in map(json.loads, (options.folder / "tasks.jsonl").read_text("utf-8").splitlines()):
-        if task["draw"] == options.draw and task["corpus"] in (options.corpora or [task["corpus"]]):
+        if task["draw"] < options.draws and task["corpus"] in (options.corpora or [task["corpus"]]):
             tasks[task["corpus"]].append(task)
 
     def show(name, count, before, queue, chance):
-        gains = f"{queue - before:+.3f} | {chance - before:+.3f}"
-        print(f"| {name} | {count} | {before:.3f} | {gains} |", flush=True)
+        figures = zip(before, queue - before, chance - before, strict=True)
+        cells = " | ".join("{:.3f} | {:+.3f} | {:+.3f}".format(*own) for own in figures)
+        print(f"| {name} | {count} | {cells} |", flush=True)
 
-    print("| corpus | aspects | F1 before | gain, queue | gain, random suggestions |")
-    print("|---|--:|--:|--:|--:|")
+    print("| corpus | tasks | budget | queue | random | free | queue | random |")
+    print("|---|" + "--:|" * 7)
     means = []
     for name, own in sorted(tasks.items()):
         corpus = options.folder / "corpora" / f"{name}.jsonl.gz"

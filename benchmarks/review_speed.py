@@ -21,9 +21,7 @@ from speed_timing import LIKETHIS, WORDS, bench, documents_of, median, print_hea
 
 REVIEWS = 50_000
 DECISIONS = 12
-READING_MS = 1500
-AFTER_READING = "accept or reject, after 1.5 s of reading"
-AT_ONCE = "accept or reject at once"
+ANSWER, HIGHLIGHT = "accept or reject a suggestion", "highlight a sentence"
 # Resolves, after the next key, once the page has loaded, drawn and painted all that followed.
 STOPWATCH = """() => {
     const main = document.querySelector("main");
@@ -38,14 +36,20 @@ STOPWATCH = """() => {
 }"""
 
 
-def decide(page, key, pause):
+def decide(page, key):
     while not page.locator(".card.suggested[aria-current=true]").count():
         timed(page, "J")
-    return timed(page, key, pause=pause)
+    return timed(page, key)
 
 
-def timed(page, *keys, pause=0):
-    page.wait_for_timeout(pause)
+def highlight(page):
+    timed(page, "J")
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowRight")
+    return timed(page, "1")
+
+
+def timed(page, *keys):
     page.evaluate(STOPWATCH)
     for key in keys:
         page.keyboard.press(key)
@@ -73,12 +77,10 @@ def time_page(scratch, browser, corpus, examples):
     with reviewing(scratch, browser, corpus, "--like", examples) as page:
         steps = {"start, until suggestions show": [time.perf_counter() - began]}
         steps["next document"] = [timed(page, "J") for _ in range(5)]
-        for step, pause in ((AFTER_READING, READING_MS), (AT_ONCE, 0)):
-            steps[step] = [decide(page, "ar"[number % 2], pause) for number in range(DECISIONS)]
+        steps[ANSWER] = [decide(page, "ar"[number % 2]) for number in range(DECISIONS)]
+        steps[HIGHLIGHT] = [highlight(page) for _ in range(5)]
         timed(page, "g", "q")
-        steps["answer the queue, after 1.5 s of reading"] = [
-            timed(page, "ar"[number % 2], pause=READING_MS) for number in range(6)
-        ]
+        steps["answer the queue"] = [timed(page, "ar"[number % 2]) for number in range(6)]
         steps["open the table"] = [timed(page, "g", "t")]
         steps["filter the table"] = [timed(page, "f") for _ in range(4)]
         steps["open the themes"] = [timed(page, "g", "h")]
@@ -123,7 +125,7 @@ def main():
     for step, seconds in patents.items():
         print_row(step, cell(seconds), cell(reviews[step]))
     print(f"\nsentencex and bm25s split, index and query the patents in {bm25.seconds:.2f} s:")
-    for step in (AFTER_READING, AT_ONCE):
+    for step in (ANSWER, HIGHLIGHT):
         print(f"- {bm25.seconds / statistics.median(patents[step]):.0f} times as long as to {step}")
 
 

@@ -129,3 +129,14 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
             ("the nozzles clog after a few idle days", "Background")
         ]
         assert workspace.redo(9) == "a highlight" and workspace.decisions[-1].text == "Older"
+
+
+def test_a_workspace_of_format_2_opens_whole(tmp_path):
+    """Never write this file again either."""
+    with Workspace(shutil.copy(HERE / "format-2.likethis", tmp_path)) as workspace:
+        assert [(d.document, d.kind, d.text, d.is_answer) for d in workspace.decisions] == [
+            ("a", "like", "The lid leaks.", False),
+            ("b", "like", "The cap leaks.", True),
+            ("b", "unlike", "It is blue.", True),
+        ]
+        assert [finding.status for finding in workspace.extract()] == ["found", "found"]

@@ -22,10 +22,10 @@ from likethis.methods.default.place import BINS, MEASURES, bins_of, place_scores
 from likethis.methods.default.terms import Lexicon, terms_of
 from likethis.text.arrays import Bools, Floats, Ints, bounds_of, logistic
 
-_RARITY_POWERS = (1.0, 0.35)  # For subject and phrasing.
-_NEIGHBOURS = 1.5  # Beside the sentence's own 1.
+_RARITY_POWERS = (1.15, 0.35)  # For subject and phrasing.
+_NEIGHBOURS = 1.9  # Beside the sentence's own 1.
 # Prior variances, in log odds.
-_SUBJECT, _PHRASING, _PLACE, _LEVEL, _NOISE = 9.0, 7.5, 1.2, 7.0, 0.3
+_SUBJECT, _PHRASING, _PLACE, _LEVEL, _NOISE = 9.0, 7.5, 1.0, 7.0, 0.3
 # Terms that no other passage has explain an answer away, so the posterior is too timid elsewhere.
 _BOLDNESS = 2.0
 _YES_BONUS = 0.65  # The aspect's passages resemble each other; all the others do not.
@@ -41,7 +41,7 @@ class Correction:
 
     def score(self, shard: Shard) -> Floats:
         terms = terms_of(shard, self.lexicon)
-        subject, phrasing = (terms.has @ terms.by_column(self.terms)).T * _unit(shard, self.lexicon)
+        subject, phrasing = terms.sums(terms.by_column(self.terms)) * _unit(shard, self.lexicon)
         subject += _NEIGHBOURS * context_of(shard).near.around(subject)
         return np.asarray(subject + phrasing + place_scores(shard, self.place).sum(axis=0))
 
@@ -62,8 +62,8 @@ def features_of(shard: Shard, shares: Any, lexicon: Lexicon) -> Any:
     term = terms.by_column(np.arange(len(lexicon.rarity)))
     groups = []
     for rows, scale, worth in zip((widened, shares), unit, _worth(lexicon), strict=True):
-        sums = csr_array((rows.data * scale[rows.indices], rows.indices, rows.indptr), rows.shape)
-        sums = sums @ terms.has
+        used = np.unique(rows.indices)
+        sums = rows[:, used] @ diags_array(scale[used]) @ terms.has[used]
         columns = term[sums.indices]
         parts = sums.data * worth[columns], columns, sums.indptr
         groups.append(csr_array(parts, (rows.shape[0], len(worth))))
@@ -127,6 +127,6 @@ def _unit(shard: Shard, lexicon: Lexicon) -> Floats:
 
     def build() -> Floats:
         terms = terms_of(shard, lexicon)
-        return np.asarray((terms.has @ terms.by_column(_rarities(lexicon).T ** 2)).T ** -0.5)
+        return np.asarray(terms.sums(terms.by_column(_rarities(lexicon).T ** 2)) ** -0.5)
 
     return shard.derived(("unit", lexicon.fingerprint), build)

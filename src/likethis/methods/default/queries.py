@@ -51,8 +51,10 @@ class Sentences:
         return weights
 
     def score(self, query: Query) -> Floats:
-        sums = self.terms.has @ self.column_weights(query)
-        return np.asarray((sums.T * self.terms.scale).T + query.bias, np.float32)
+        """(n_sentences,), or (n_queries, n_sentences) for several."""
+        weights = self.column_weights(query)
+        sums = self.terms.sums(weights) if weights.ndim > 1 else self.terms.has @ weights
+        return np.asarray(sums * self.terms.scale + query.bias[..., None], np.float32)
 
 
 def sentences_of(shard: Shard, lexicon: Lexicon, tokenizer: str) -> Sentences:

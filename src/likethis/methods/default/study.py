@@ -34,8 +34,7 @@ class Evidence:
     scale: RoughScale
 
     def channels(self, shard: Shard) -> Floats:
-        scores = sentences_of(shard, self.lexicon, self.tokenizer).score(self.queries)
-        return np.ascontiguousarray(scores.T)
+        return sentences_of(shard, self.lexicon, self.tokenizer).score(self.queries)
 
     def signals(self, shard: Shard) -> dict[str, Floats]:
         places = place_scores(shard, self.place), place_scores(shard, self.found_place)

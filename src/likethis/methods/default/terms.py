@@ -13,6 +13,7 @@ import xxhash
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from likethis.core.threads import in_order
 from likethis.index.shard import Shard
 from likethis.text.arrays import Floats, Ints, bounds_of
 
@@ -60,6 +61,10 @@ class Terms:
 
     def rows(self, sentences: Ints) -> "Terms":
         return Terms(self.has[sentences], self.scale[sentences], self.stem)
+
+    def sums(self, weights: Floats) -> Floats:
+        """(n_sums, n_sentences) from (n_columns, n_sums). One at a time is twice as fast."""
+        return np.stack(list(in_order(self.has.dot, np.ascontiguousarray(weights.T))))
 
     def by_column(self, by_term: NDArray[Any]) -> NDArray[Any]:
         n_pairs = self.has.shape[1] - len(self.stem)
