@@ -18,7 +18,7 @@ from likethis.index.examples import examples_of, unknown_sentences
 from likethis.index.marks import Pinned, PinnedLesson, pin
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
-from likethis.methods.default.answers import features_of, shares_of
+from likethis.methods.default.correction import features_of, shares_of
 from likethis.methods.default.study import ROUNDS, study
 from likethis.methods.default.terms import lexicon_of
 from likethis.text.arrays import Floats, Ints

@@ -12,6 +12,7 @@ from likethis import Document, Model
 from likethis.index import cutting, sample
 from likethis.methods.default import answers
 from likethis.methods.default.context import context_of
+from likethis.methods.default.correction import features_of, shares_of
 from likethis.methods.default.terms import lexicon_of
 
 THINGS = "kettle lamp drill stove heater mixer fan pump".split()
@@ -42,8 +43,8 @@ def best_of(workspace, document):
 
 
 def all_features(shard):
-    shares = answers.shares_of(shard, list(np.arange(shard.n_sentences)[:, None]))
-    return answers.features_of(shard, shares, lexicon_of(shard))
+    shares = shares_of(shard, list(np.arange(shard.n_sentences)[:, None]))
+    return features_of(shard, shares, lexicon_of(shard))
 
 
 def test_the_weights_around_a_sentence_are_those_of_the_mean(patents):

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import vstack
 
 from likethis.index.shard import Shard
-from likethis.methods.default.answers import features_of, fit_correction, shares_of
+from likethis.methods.default.answers import fit_correction
+from likethis.methods.default.correction import features_of, shares_of
 from likethis.methods.default.terms import lexicon_of
 from likethis.run.learning import Aspect, scores_of
 from likethis.selection.scale import moved_scale

@@ -14,7 +14,7 @@ from likethis.index.quotes import locate
 from likethis.index.sample import Index
 from likethis.index.shard import Shard
 from likethis.methods import Method, Ranker
-from likethis.methods.default.answers import Correction
+from likethis.methods.default.correction import Correction
 from likethis.selection.competition import compete
 from likethis.selection.decisions import Decided, decisions_of
 from likethis.selection.scale import Scale, learn_scale

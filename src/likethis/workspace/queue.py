@@ -1,7 +1,8 @@
 """The sentences whose answers would teach the most.
 
 An answer is worth the doubt that it would remove about doubtful sentences in other documents,
-under the covariance that answers are learned with. A yes teaches more than a no.
+under the covariance that answers are learned with. A yes teaches more than a no, and a long sentence
+more than a short one.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,8 @@ import numpy as np
 from likethis.core.citations import Citer
 from likethis.core.findings import Passage
 from likethis.index.shard import Shard
-from likethis.methods.default.answers import covariance_of, features_of, shares_of
+from likethis.methods.default.answers import covariance_of
+from likethis.methods.default.correction import features_of, shares_of
 from likethis.methods.default.terms import lexicon_of
 from likethis.run.learning import Aspect
 from likethis.selection.select import Amount, Choice, choose
@@ -21,7 +23,6 @@ from likethis.text.arrays import Bools, Floats, Ints
 _CANDIDATES = 600
 _MOST_DECIDED = 300
 _ANSWER_NOISE = 4.5  # The variance of log odds that are told by one yes or no.
-_LEAN, _DOUBT, _LENGTH = 1.0, 0.2, 0.4
 
 
 class Question(NamedTuple):
@@ -53,8 +54,7 @@ def _best_first(shard: Shard, choice: Choice, askable: Bools) -> Iterator[int]:
     candidates, importance = _candidates(shard, choice.probability, askable)
     covariance = _remaining_covariance(shard, choice, candidates)
     document, chance = shard.document[candidates], choice.probability[candidates] + 1e-9
-    promise = chance**_LEAN * (1.001 - chance) ** _DOUBT
-    promise *= np.minimum(shard.words[candidates], 60) ** _LENGTH
+    promise = chance * (1.001 - chance) ** 0.2 * np.minimum(shard.words[candidates], 60) ** 0.4
     elsewhere = document[:, None] != document
     while promise.any():
         spread = covariance.diagonal() + _ANSWER_NOISE
