@@ -174,6 +174,21 @@ def test_a_jats_article_keeps_its_sections_and_its_figures_apart(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("charset", "encoding", "text"),
+    [
+        ("iso-8859-2", "iso-8859-2", "Zażółć gęślą jaźń."),
+        ("iso-8859-15", "iso-8859-15", "Un œuf coûte 5 €."),
+        ("iso-2022-jp", "iso-2022-jp", "これは日本語です。"),
+        ("windows-1257", "cp1257", "Ąžuolas auga lėtai."),
+        ("iso-8859-1", "cp1252", "The “café” costs 5 €, and it’s open."),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path, charset, encoding, text):
+    page = f'<html><meta charset="{charset}"><p>{text}</p></html>'.encode(encoding)
+    assert read_one(saved(tmp_path, "a.html", page)).text == text
+
+
+@pytest.mark.parametrize(
     ("charset", "encoding"),
     [("utf-8", "utf-8"), ("koi8-r", "koi8-r"), ("utf-8", "cp1251"), ("koi8-r", "utf-16")],
 )

@@ -166,3 +166,9 @@ def test_a_frame_with_missing_values_or_no_clear_column():
     ]
     with pytest.raises(Error, match="The table has several likely text columns: 'a', 'b'"):
         read(pandas.DataFrame({"a": TEXTS, "b": TEXTS}))
+
+
+def test_a_review_of_one_word_is_no_row_of_totals(tmp_path):
+    texts = ["Great service and food all round.", "Average", "The room was dirty and cold."]
+    path = saved(tmp_path, "a.csv", table([["comment"], *([text] for text in texts)]))
+    assert [document.text for document in read(path)] == texts

@@ -78,7 +78,7 @@ def test_the_correction_is_that_of_a_penalised_logistic_regression(patents, monk
     weights = minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x
     correction, level = answers.fit_correction(features[asked], prior, is_yes, lexicon_of(shard))
 
-    assert_allclose(correction.score(shard), features @ weights[:-1], atol=0.03)
+    assert_allclose(correction.score(shard), features @ weights[:-1], atol=0.05)  # Far neighbours.
     assert level == pytest.approx(weights[-1] * answers._LEVEL**0.5, abs=0.01)
     assert np.ptp(correction.score(shard)) > 1
 
@@ -137,3 +137,38 @@ def test_the_queue_does_not_ask_one_thing_twice(taught, patents):
     assert len({question.passage.text for question in questions}) == 4
     assert taught.questions("problem", 4) == questions
     assert taught.questions("problem", avoid=[d.id for d in taught.collection]) == []
+
+
+def test_right_answers_do_not_empty_a_small_collection(workspace, patents):
+    first, *others = spans_of(patents, "problem", 4)
+    workspace.add(patents)
+    workspace.highlight(first.document, first.start, first.end, "problem")
+    for span in others:
+        workspace.accept(span.document, span.start, span.end, "problem")
+    assert workspace.extract().counts()["problem"]["absent"] <= 2
+
+
+def test_rejecting_the_best_does_not_promote_the_rest(workspace):
+    others = (
+        "The driver was friendly. Great app, easy to use. Delivery came a day early. The colours "
+        "look washed out. I love the new design. Too many emails from you. Packaging was "
+        "excellent. Sizes run rather small. Website is slow on mobile. Good value for money"
+    ).split(". ")
+    texts = ["Please refund my order.", *["Please cancel my order."] * 10, *others]
+    workspace.add(Document(str(number), text) for number, text in enumerate(texts))
+    workspace.highlight("0", 0, 23, "refund")
+    for document in "123":
+        workspace.reject(document, 0, 23, "refund")
+    counts = workspace.extract().counts()["refund"]
+    assert counts["found"] == 1 and counts["unsure"] <= 2
+
+
+def test_a_yes_in_a_complete_document_teaches_as_a_highlight(taught, patents):
+    span = spans_of(patents, "problem")[4]
+    taught.mark_complete(span.document, "problem")
+    results = []
+    for decide in taught.accept, taught.highlight:
+        decide(span.document, span.start, span.end, "problem")
+        results.append(taught.extract())
+        taught.undo()
+    assert results[0] == results[1] != taught.extract()

@@ -14,9 +14,14 @@ _ENCODINGS = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 "
     "cp1256 cp874 koi8-r mac-roman gb18030 big5 cp932 euc-jp cp949"
 ).split()
+# Pages and XML name these, but as a guess they would often displace the right one.
+_IF_DECLARED = (
+    "iso8859-2 iso8859-5 iso8859-7 iso8859-8 iso8859-13 iso8859-15 cp1257 cp1258 iso2022_jp_2"
+).split()
 _BLOCK, _SAMPLE = 512, 20_000  # Bytes.
 _HEAD_BLOCKS = 8
 _DECLARES = re.compile(b"charset=|encoding=|\0")  # The zeros are those of UTF-16.
+_DECLARES_OTHER = re.compile(rb"(?:charset|encoding)=\W?(?!utf|iso-8859-1\b|windows-1252)\w", re.I)
 
 
 def text_of_file(file: File) -> str:
@@ -38,7 +43,8 @@ def _encoding(file: File) -> str:
     import chardet
 
     sample = _sample(file)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    among = _ENCODINGS + _IF_DECLARED * bool(_DECLARES_OTHER.search(sample))
+    found = chardet.detect(sample, include_encodings=among, compat_names=False)
     if not found["encoding"]:
         raise UnreadableDocument(
             f"{file.name} is not text, nor in another format that likethis reads.",

@@ -14,6 +14,10 @@ from likethis.run.learning import Aspect, scores_of
 from likethis.selection.scale import moved_scale
 from likethis.text.arrays import Bools, Ints
 
+# In what answers say of how common the aspect is: if all are alike, and if half are a yes.
+# Someone who only rejects has not said that the other suggestions are wrong.
+_TRUST = (0.15, 0.55)
+
 
 @dataclass(frozen=True, eq=False)
 class Answers:
@@ -34,13 +38,22 @@ def corrected(aspect: Aspect, answers: Sequence[Answers], sample: Shard, unknown
     is_yes = np.concatenate([own.is_yes for own in answers])
     correction, level = fit_correction(vstack(features), np.concatenate(log_odds), is_yes, lexicon)
 
-    # Someone who only accepts, or only rejects, says little about how common the aspect is.
-    rise = level * (0.15 + 1.6 * is_yes.mean() * (1 - is_yes.mean()))
-    # Answered sentences count as if they had been left alone, so the bar for the rest stays put.
-    counted = unknown.copy()
-    for own in answers:
-        if own.shard is sample:
-            counted[np.concatenate(own.passages)] = False
+    balance = 4 * is_yes.mean() * (1 - is_yes.mean())
+    rise = level * float(np.interp(balance, [0, 1], _TRUST))
     before, change = aspect.log_odds(sample), scores_of(correction, sample)
-    scale = moved_scale(aspect.scale, before, change, rise, sample, unknown, counted)
+    changing = _unanswered(answers, sample, unknown)
+    scale = moved_scale(aspect.scale, before, change, rise, sample, unknown, changing)
     return replace(aspect, correction=correction, scale=scale)
+
+
+def _unanswered(answers: Sequence[Answers], sample: Shard, unknown: Bools) -> Bools:
+    """An answer moves its own document most, which must not move the bar for all others."""
+    ids, undecided = set[str](), unknown.copy()
+    for own in answers:
+        sentences = np.concatenate(own.passages)
+        ids.update(own.shard.documents[number].id for number in own.shard.document[sentences])
+        if own.shard is sample:
+            undecided[sentences] = False
+    elsewhere = np.array([document.id not in ids for document in sample.documents])
+    elsewhere = unknown & elsewhere[sample.document]
+    return elsewhere if elsewhere.sum() > 0.1 * unknown.sum() else undecided

@@ -10,6 +10,7 @@ from likethis.text.arrays import Bools, Floats, Ints, logistic, reduce_groups
 
 BALANCED = 0.5
 _LENIENCE = 0.85  # A cut that is too high costs more than one that is too low.
+_LOWEST_BAR = 0.6  # Of what it was. Rejecting the best must not make the ordinary look good.
 
 
 @dataclass(frozen=True)
@@ -68,14 +69,19 @@ def moved_scale(
     """The scale once `change` is added to the log odds of the `changing` sentences.
 
     That only reorders them: their expected share is the one that a `rise` of all would give.
+    But what a no takes from some sentences is not handed to the ordinary ones.
     """
     log_odds, offset = log_odds + rise, rise
     if changing.any():
         words, changed = shard.words[changing], (log_odds + change)[changing]
         share = logistic(log_odds[changing]) @ words / words.sum()
         level = _offset_for(share, *_levels(changed, words))
+        level = min(level, -float(np.median(change[changing])))
         log_odds[changing], offset = changed + level, rise + level
-    return Scale(scale.slope, scale.offset + offset, *_cuts_and_usual(log_odds, shard, unknown))
+    cuts, evidence, best = _cuts_and_usual(log_odds, shard, unknown)
+    evidence = max(evidence, _LOWEST_BAR**2 * scale.usual_evidence)
+    best = max(best, _LOWEST_BAR * scale.usual_best)
+    return Scale(scale.slope, scale.offset + offset, cuts, evidence, best)
 
 
 def _cuts_and_usual(

@@ -143,10 +143,15 @@ class Learner:
 def _examples_and_answers(
     decisions: tuple[Decision, ...],
 ) -> tuple[tuple[Decision, ...], list[Decision]]:
-    """If every highlight has been removed, the first yes stands in for one."""
-    first = min((own for own in decisions if own.kind == "like"), key=lambda own: own.is_answer)
-    examples = tuple(own for own in decisions if not own.is_answer or own is first)
-    return examples, [own for own in decisions if own.is_answer and own is not first]
+    """A yes is an example too in a complete document, or if there is no other example."""
+    complete = {own.document for own in decisions if own.kind == "complete"}
+    liked = [own for own in decisions if own.kind == "like"]
+    examples = {own for own in decisions if not own.is_answer}
+    examples |= {own for own in liked if own.document in complete}
+    if examples.isdisjoint(liked):
+        examples.add(liked[0])
+    answers = [own for own in decisions if own not in examples]
+    return tuple(own for own in decisions if own in examples), answers
 
 
 def _together(each: list[Learned]) -> Learned:

@@ -1,8 +1,8 @@
 """The sentences whose answers would teach the most.
 
 An answer is worth the doubt that it would remove about doubtful sentences in other documents,
-under the covariance that answers are learned with. A yes teaches more than a no, and a long sentence
-more than a short one.
+under the covariance that answers are learned with. A yes teaches more than a no, and a long
+sentence more than a short one.
 """
 
 from collections.abc import Iterable, Iterator

@@ -49,6 +49,7 @@ def _likeliest(covariance: Floats, prior: Floats, is_yes: Bools) -> Floats:
     def loss(whitened: Floats) -> tuple[float, Floats]:
         log_odds = prior + root @ whitened
         misfit = np.sum(np.logaddexp(0, log_odds) - is_yes * log_odds)
-        return misfit + whitened @ whitened / 2, (logistic(log_odds) - is_yes) @ root + whitened
+        slope = (logistic(log_odds) - is_yes) @ root + whitened
+        return float(misfit + whitened @ whitened / 2), slope
 
     return np.asarray(prior + root @ minimize(loss, 0 * prior, jac=True, method="L-BFGS-B").x)

@@ -21,9 +21,7 @@ from likethis.readers.tables.columns import (
 Row = tuple[int, Sequence[Any]]  # Its number as a spreadsheet shows it, and its cells.
 _LATEST_HEADER = 30
 _LONGEST_LABEL = 15
-_TOTAL = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|合计|合計):?", re.IGNORECASE
-)
+_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|合计|合計):?", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
