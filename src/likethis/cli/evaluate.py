@@ -80,7 +80,7 @@ def evaluate(
         check_output(path, sources)
 
     collection = Collection.read(
-        sources, encoder=encoder, password=passwords or (), skip_sections=skip_sections or ()
+        sources, encoder=encoder, password=passwords, skip_sections=skip_sections
     )
     for path in output or ():
         check_output(path, collection.files)

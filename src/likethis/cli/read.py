@@ -34,9 +34,7 @@ def read(
     from likethis.exports.jsonl import json_line
     from likethis.readers.tables.records import to_record
 
-    reading = open_reading(
-        sources or [], column, passwords or (), sections or (), skip_sections or ()
-    )
+    reading = open_reading(sources or [], column, passwords, sections, skip_sections)
     count, losses = 0, []
     for document in reading:
         sys.stdout.buffer.write(json_line(to_record(document)))

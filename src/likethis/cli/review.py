@@ -79,9 +79,7 @@ def review(
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port))
         check_writable(path)
-        reading = open_reading(
-            sources, column, passwords or (), sections or (), skip_sections or ()
-        )
+        reading = open_reading(sources, column, passwords, sections, skip_sections)
 
         def opened() -> Workspace:
             own = Workspace(path, create=True, encoder=encoder, options=reading.options)

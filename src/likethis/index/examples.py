@@ -116,11 +116,10 @@ def _key(document: Document) -> tuple[str, str]:
 
 def _shard_with(documents: list[Document], indexed: Shard) -> tuple[Shard, Ints]:
     """A shard of the documents in the given order, and the number of each in `indexed`."""
-    by_id = indexed.derived("ids", lambda: {d.id: n for n, d in enumerate(indexed.documents)})
     known: list[int] = []
     others: list[Document] = []
     for document in {_key(document): document for document in documents}.values():
-        number = by_id.get(document.id)
+        number = indexed.numbers.get(document.id)
         if number is not None and indexed.documents[number].text == document.text:
             known.append(number)
         else:

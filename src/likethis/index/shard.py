@@ -1,6 +1,6 @@
 """A shard: whole documents as flat arrays."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -98,6 +98,17 @@ class Shard:
             return reduce_groups(np.logical_or, words, self.sentence_bounds)
 
         return self.derived("has letters", find)
+
+    @property
+    def numbers(self) -> Mapping[str, int]:
+        """Each document's number, by its id."""
+        return self.derived("ids", lambda: {d.id: n for n, d in enumerate(self.documents)})
+
+    def outside(self, ids: Iterable[str]) -> Bools:
+        """(n_sentences,) Its document has none of these ids."""
+        numbers, is_other = self.numbers, np.ones(len(self.documents), bool)
+        is_other[[numbers[id_] for id_ in ids if id_ in numbers]] = False
+        return is_other[self.document]
 
     def text(self, sentence: int) -> str:
         document: Document = self.documents[self.document[sentence]]

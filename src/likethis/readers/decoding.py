@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import IO
 
 from likethis.core.errors import UnreadableDocument
 from likethis.readers import limits
@@ -25,13 +26,18 @@ _DECLARES_OTHER = re.compile(rb"(?:charset|encoding)=\W?(?!utf|iso-8859-1\b|wind
 
 
 def text_of_file(file: File) -> str:
-    return file.read(limits.LARGEST_TEXT).decode(_encoding(file), "replace").removeprefix("\ufeff")
+    content = file.read(limits.LARGEST_TEXT)
+    encoding = _encoding(io.BytesIO(content), file.name)
+    return content.decode(encoding, "replace").removeprefix("\ufeff")
 
 
 def lines_of(file: File, encoding: str = "", errors: str = "replace") -> Iterator[str]:
     """Streamed, each with its own ending. A format that prescribes its encoding gives it."""
+    if not encoding:
+        with file.open() as stream:
+            encoding = _encoding(stream, file.name)
     with file.open() as stream:
-        text = io.TextIOWrapper(stream, encoding or _encoding(file), errors, newline="")
+        text = io.TextIOWrapper(stream, encoding, errors, newline="")
         text._CHUNK_SIZE = 1 << 18  # type: ignore[attr-defined]  # Long lines come faster.
         while line := text.readline(limits.LARGEST_TEXT + 1):
             if len(line) > limits.LARGEST_TEXT:
@@ -39,20 +45,20 @@ def lines_of(file: File, encoding: str = "", errors: str = "replace") -> Iterato
             yield line.removeprefix("\ufeff")  # Files that were joined have one each.
 
 
-def _encoding(file: File) -> str:
+def _encoding(stream: IO[bytes], name: str) -> str:
     import chardet
 
-    sample = _sample(file)
+    sample = _sample(stream)
     among = _ENCODINGS + _IF_DECLARED * bool(_DECLARES_OTHER.search(sample))
     found = chardet.detect(sample, include_encodings=among, compat_names=False)
     if not found["encoding"]:
         raise UnreadableDocument(
-            f"{file.name} is not text, nor in another format that likethis reads.",
+            f"{name} is not text, nor in another format that likethis reads.",
             "`likethis read --help` lists the formats.",
         )
     if not found["encoding"].startswith("utf") and _is_mostly_utf8(sample):
         raise UnreadableDocument(
-            f"{file.name} mixes UTF-8 with another encoding.", "Open it as UTF-8, and save it."
+            f"{name} mixes UTF-8 with another encoding.", "Open it as UTF-8, and save it."
         )
     return found["encoding"]
 
@@ -63,10 +69,10 @@ def _is_mostly_utf8(sample: bytearray) -> bool:
     return 3 * beyond_ascii.count("\ufffd") < len(beyond_ascii)
 
 
-def _sample(file: File) -> bytearray:
+def _sample(stream: IO[bytes]) -> bytearray:
     """The blocks that tell: a table's first accent may come after a million plain rows."""
     sample = bytearray()
-    with file.open() as stream, suppress(EOFError):  # A cut file is reported where it ends.
+    with suppress(EOFError):  # A cut file is reported where it ends.
         for number, block in enumerate(iter(partial(stream.read, _BLOCK), b"")):
             if not block.isascii() or (number < _HEAD_BLOCKS and _DECLARES.search(block)):
                 sample += block

@@ -54,6 +54,5 @@ def _unanswered(answers: Sequence[Answers], sample: Shard, unknown: Bools) -> Bo
         ids.update(own.shard.documents[number].id for number in own.shard.document[sentences])
         if own.shard is sample:
             undecided[sentences] = False
-    elsewhere = np.array([document.id not in ids for document in sample.documents])
-    elsewhere = unknown & elsewhere[sample.document]
+    elsewhere = unknown & sample.outside(ids)
     return elsewhere if elsewhere.sum() > 0.1 * unknown.sum() else undecided

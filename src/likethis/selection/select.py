@@ -68,14 +68,13 @@ def choose(
     is_highlighted = np.zeros(len(shard.documents), bool)
     is_highlighted[[number for number, own in decided.items() if own.liked]] = True
     strength = evidence_in(shard, probability * is_open) / (scale.usual_evidence + 1e-12)
-    is_clear = score >= max(_CLEAR, scale.cut(amount.recall))
     if amount.words is None:
         # A document that has the aspect gives its best sentence, even one below the cut.
-        strictness = 2 * (1 - amount.recall)
-        present = is_clear | (strength >= _PRESENT * strictness)
+        cut, strictness = scale.cut(amount.recall), 2 * (1 - amount.recall)
+        present = (score >= max(_CLEAR, cut)) | (strength >= _PRESENT * strictness)
         present |= score >= _PRESENT_BEST * strictness * scale.usual_best
-        present &= score >= _FAINTEST * scale.cut(amount.recall)
-        chosen = logistic(merit) >= max(scale.cut(amount.recall), 1e-12)
+        present &= score >= _FAINTEST * cut
+        chosen = logistic(merit) >= max(cut, 1e-12)
         chosen[best[present & ~is_highlighted & (best >= 0)]] = True
         chosen &= (present | is_highlighted)[shard.document]
         chosen &= ~_beside_highlights(shard, decided) | (probability >= _OVERRULING)

@@ -100,13 +100,16 @@ class Learner:
         (aspect,) = fit.learned.aspects
         if located := self._located(answers[-_MOST_ANSWERS:]):
             aspect = corrected(aspect, located, fit.index.shard, fit.unknown)
-        answered = lesson_of(answers, self._places.document)
-        like, unlike = (
-            [Pinned(mark.text, [mark]) for mark in marks if isinstance(mark, Mark)]
-            for marks in (answered.like, answered.unlike)
+        whole = replace(
+            fit.lesson,
+            like=fit.lesson.like + [self._pinned(own) for own in answers if own.kind == "like"],
+            unlike=fit.lesson.unlike + [self._pinned(own) for own in answers if own.kind != "like"],
         )
-        whole = replace(fit.lesson, like=fit.lesson.like + like, unlike=fit.lesson.unlike + unlike)
         return replace(fit.learned, aspects=[with_lesson(aspect, whole)])
+
+    def _pinned(self, answer: Decision) -> Pinned:
+        mark = Mark(self._places.document(answer.document or ""), answer.start, answer.end)
+        return Pinned(mark.text, [mark])
 
     def _located(self, answers: list[Decision]) -> list[Answers]:
         places = self._places

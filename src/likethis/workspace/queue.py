@@ -35,9 +35,7 @@ def questions_of(
 ) -> list[Question]:
     """Best first, and one a document. `sample` is the shard that the aspect was learned on."""
     choice = choose(sample, aspect.log_odds(sample), aspect.scale, aspect.decisions, Amount())
-    avoided = set(avoid)
-    allowed = np.array([document.id not in avoided for document in sample.documents], bool)
-    askable = choice.is_open & sample.has_letters & allowed[sample.document]
+    askable = choice.is_open & sample.has_letters & sample.outside(avoid)
     questions = []
     for _, sentence in zip(range(most), _best_first(sample, choice, askable), strict=False):
         document = sample.documents[sample.document[sentence]]

@@ -27,8 +27,8 @@ class Meaning:
 
     emphasis: Floats  # (n_pieces,)
     mean: Floats  # (n_dimensions,) of sentences
-    covariance: Floats  # (n_dimensions, n_dimensions)
-    metric: Floats  # The inverse of the shrunk covariance: common directions count less.
+    # (n_dimensions, n_dimensions) The shrunk covariance, inverted: common directions count less.
+    metric: Floats
 
 
 def pieces_of(shard: Shard, tokenizer: str) -> Any:
@@ -64,6 +64,6 @@ def meaning_of(shard: Shard, sample: Terms, encoder: Encoder) -> Meaning:
         shrinkage = _SHRINKAGE + 4 * len(mean) / len(vectors)
         floor = shrinkage * covariance.diagonal().mean() + 1e-9
         metric = np.linalg.inv(covariance + floor * np.eye(len(mean), dtype=np.float32))
-        return Meaning(emphasis, mean, covariance, metric)
+        return Meaning(emphasis, mean, metric)
 
     return shard.derived(("meaning", encoder.fingerprint), build)

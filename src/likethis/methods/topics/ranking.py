@@ -12,9 +12,7 @@ from typing import Literal
 import numpy as np
 
 from likethis.index.shard import Shard
-from likethis.methods.terms import (
-    Lexicon,
-)
+from likethis.methods.terms import Lexicon
 from likethis.methods.topics import em
 from likethis.methods.topics.gradients import Gradient
 from likethis.methods.topics.units import Unit, Units, units_of
